@@ -1,0 +1,1 @@
+"""The saved queries, one commented file each."""

@@ -1,0 +1,1 @@
+"""Placing unknown terms under hypernyms."""

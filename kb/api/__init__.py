@@ -1,0 +1,1 @@
+"""The methods of `KnowledgeBase`, one topic a module."""

@@ -1,0 +1,1 @@
+"""The `kb` command: parse, call the Python API, print."""

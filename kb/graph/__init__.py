@@ -1,0 +1,1 @@
+"""The graph in Neo4j: schema, batches, writes and reads."""

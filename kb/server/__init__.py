@@ -1,0 +1,1 @@
+"""The local Neo4j: install, start, import, dump."""

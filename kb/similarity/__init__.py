@@ -1,0 +1,1 @@
+"""Which words are alike: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Corpus files: documents in, counts out."""

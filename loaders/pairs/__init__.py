@@ -1,0 +1,1 @@
+"""Pair files and term lists, as people save them."""

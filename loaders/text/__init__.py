@@ -1,0 +1,1 @@
+"""Japanese text: tokens, phrases and dependencies."""

@@ -1,0 +1,1 @@
+"""MediaWiki dumps: pages in, is-a pairs out."""
