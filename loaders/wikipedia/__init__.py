@@ -1,1 +1,1 @@
-"""MediaWiki dumps: pages in, is-a pairs out."""
+"""MediaWiki dumps in, is-a pairs and article text out."""
