@@ -1,0 +1,186 @@
+"""Morphemes from MeCab and IPADIC, each with a one-letter class for the phrase grammar."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import fugashi
+import ipadic
+
+from kb.loaders.errors import InputError
+from kb.loaders.text import lexicon
+
+
+class Word(NamedTuple):
+    """A morpheme as IPADIC tags it."""
+
+    surface: str
+    pos: str  # 名詞
+    detail: str  # 固有名詞
+    subdetail: str  # 人名
+    form: str  # 連用形
+    lemma: str
+    known: bool  # False if MeCab guessed it
+    letter: str  # its class; `phrases` lists them
+
+
+END = Word("", "EOS", "*", "*", "*", "", True, "$")
+
+# IPADIC knows these marks only in full width. It takes the ASCII ones for nouns, which spoils the
+# tags of their neighbours, and it drops ASCII spaces.
+_WIDE = {" ": "\u3000", "(": "（", ")": "）", "!": "！", "?": "？", ":": "：", "[": "［", "]": "］"}
+_NARROW = str.maketrans({wide: narrow for narrow, wide in _WIDE.items()})
+_LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я]+")
+_MARKS = {
+    **dict.fromkeys("「([{【〈《〔“‘<", "("),
+    **dict.fromkeys("」)]}】〉》〕”’>", ")"),
+    **dict.fromkeys("-.&'/,‐−_", "j"),
+    **dict.fromkeys("・=", "J"),
+    **dict.fromkeys("。!?", "."),
+    **dict.fromkeys(("+", "++", "#"), "+"),
+    "『": "<",
+    "』": ">",
+    "、": ",",
+    " ": "_",
+    "%": "C",
+    "々": "X",
+}
+_NOUNS = {
+    "サ変接続": "S",
+    "形容動詞語幹": "K",
+    "ナイ形容詞語幹": "K",
+    "副詞可能": "T",
+    "数": "D",
+    "代名詞": "R",
+    "非自立": "F",
+    "特殊": "x",
+    "動詞非自立的": "v",
+    "接続詞的": "p",
+    "引用文字列": "x",
+}
+_SUFFIXES = {"助数詞": "C", "サ変接続": "Z", "助動詞語幹": "x"}
+
+
+def _noun_letter(surface: str, detail: str, subdetail: str) -> str:
+    if surface in lexicon.ADVERBIAL_NOUNS and detail != "接尾":
+        return "t"
+    if surface in lexicon.DATE_UNITS and detail == "接尾":
+        return "Y"
+    if detail == "接尾":
+        return _SUFFIXES.get(subdetail, "X")
+    if subdetail == "助動詞語幹" or (detail == "非自立" and surface in ("の", "ん")):
+        return "x"
+    return _NOUNS.get(detail, "N")
+
+
+def _letter(surface: str, pos: str, detail: str, subdetail: str, form: str, lemma: str) -> str:
+    if surface in _MARKS:
+        return _MARKS[surface]
+    if _LATIN.fullmatch(surface):
+        return "L"
+    if not any(map(str.isalnum, surface)):
+        return "y"
+    match pos:
+        case "名詞":
+            return _noun_letter(surface, detail, subdetail)
+        case "動詞" if lemma in lexicon.LIGHT_VERBS:
+            return "U" if detail == "自立" else "u"
+        case "動詞" if detail == "自立":
+            return "W" if form == "連用形" else "V"
+        case "動詞":
+            return "v"
+        case "形容詞":
+            return "A" if detail == "自立" else "x"
+        case "助詞":
+            return "c" if surface in ("を", "が", "の", "や") and detail != "接続助詞" else "p"
+        case "助動詞":
+            return "x"
+        case "接頭詞":
+            return "P"
+    return "y" if pos == "記号" else "M"
+
+
+def _read_word(line: str) -> Word:
+    if line == "EOS":
+        return END
+    surface, _, features = line.partition("\t")
+    pos, detail, subdetail, _, _, form, lemma, *readings = features.split(",")
+    surface = surface.translate(_NARROW)
+    if lemma == "*" or pos == "記号":
+        lemma = surface
+    letter = _letter(surface, pos, detail, subdetail, form, lemma)
+    return Word(surface, pos, detail, subdetail, form, lemma, bool(readings), letter)
+
+
+class Tokeniser(dict[str, str]):
+    """Turns sentences into a string with one character, its code, for each morpheme.
+
+    Reading fugashi's nodes costs several times the parse, and they go stale at the next one. So
+    MeCab's printed lines are looked up here, and each distinct line is read only once.
+    """
+
+    def __init__(self, dictionary: Path | None = None) -> None:
+        super().__init__()
+        self.words: dict[str, Word] = {}  # by code
+        self.letters: list[str] = []  # by the code's ordinal, for str.translate
+        extra = f" -u {shlex.quote(str(dictionary))}" if dictionary else ""
+        try:
+            self._parse = fugashi.GenericTagger(ipadic.MECAB_ARGS + extra).parse
+        except RuntimeError as error:
+            if not dictionary:
+                raise
+            message = "MeCab cannot use this dictionary. Compile it for IPADIC in UTF-8."
+            raise InputError.at(dictionary, None, message) from error
+
+    def __missing__(self, line: str) -> str:
+        code = self[line] = chr(len(self.letters))
+        word = self.words[code] = _read_word(line)
+        self.letters.append(word.letter)
+        return code
+
+    def forget(self) -> None:
+        """Free the vocabulary. Earlier codes lose their meaning."""
+        self.clear()
+        self.words.clear()
+        self.letters.clear()
+
+    def encode(self, sentences: Iterable[str]) -> str:
+        """The codes of clean, one-line sentences, with that of `END` after each."""
+        text = widen("\n".join(sentences))
+        lines = "\n".join(map(self._parse, text.split("\n"))).split("\n")
+        return "".join(map(self.__getitem__, lines))
+
+    def decode(self, codes: str) -> list[Word]:
+        """The morphemes that codes stand for."""
+        return list(map(self.words.__getitem__, codes))
+
+
+def widen(text: str) -> str:
+    """Spell a text as MeCab gets it."""
+    for narrow, wide in _WIDE.items():
+        text = text.replace(narrow, wide)
+    return text
+
+
+MAX_VOCABULARY = 400_000  # distinct morphemes kept; codes end at 1,114,111
+
+
+@cache
+def _shared() -> Tokeniser:
+    return Tokeniser()
+
+
+def words(text: str) -> list[Word]:
+    """The morphemes of one normalised term or sentence.
+
+    >>> [word.surface for word in words("大分麦焼酎")]
+    ['大分', '麦', '焼酎']
+    """
+    tokeniser = _shared()
+    if len(tokeniser) > MAX_VOCABULARY:
+        tokeniser.forget()
+    line = " ".join(text.replace("\0", " ").split())
+    return tokeniser.decode(tokeniser.encode([line]))[:-1]
