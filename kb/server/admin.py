@@ -1,7 +1,6 @@
 """Neo4j's offline tools: import, dump and load. The server of `folder` must be stopped."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +8,14 @@ from pathlib import Path
 from kb.errors import ServerError
 from kb.server import java, settings
 
+DUMP = f"{settings.DATABASE}.dump"
+
 
 def import_csv(
     folder: Path, workspace: Path, nodes: Sequence[Path], relationships: Sequence[Path]
 ) -> None:
     """Make `workspace`/data from CSV files."""
-    _keep_accounts(folder, workspace)
+    workspace.mkdir()
     # The importer reads a path as a pattern and splits it at commas, so it gets plain names.
     inputs = []
     for kind, paths in (("nodes", nodes), ("relationships", relationships)):
@@ -35,18 +36,21 @@ def import_csv(
     )
 
 
-def _keep_accounts(folder: Path, workspace: Path) -> None:
-    """Copy the system database, which holds the accounts and is slow to create."""
-    workspace.mkdir(exist_ok=True)
-    for part in ("data/databases/system", "data/transactions/system"):
-        if (folder / part).is_dir():
-            shutil.copytree(folder / part, workspace / part)
+def dump(folder: Path, destination: Path) -> Path:
+    """Dump the database of `folder` into the folder `destination`, and return the file."""
+    _run(folder, folder, ["dump", settings.DATABASE], f"--to-path={destination}")
+    return destination / DUMP
+
+
+def load(folder: Path, workspace: Path, source: Path) -> None:
+    """Make `workspace`/data from the dump in the folder `source`."""
+    _run(folder, workspace, ["load", settings.DATABASE], f"--from-path={source}")
 
 
 def _run(folder: Path, workspace: Path, action: Sequence[str], *options: str) -> None:
     settings.write_configuration(workspace, {})
     done = subprocess.run(
-        [*java.command(folder), "org.neo4j.cli.AdminTool", "database", *action, *options],
+        [*java.Java(folder).admin(), "database", *action, "--verbose", *options],
         cwd=workspace,
         env={**os.environ, "NEO4J_HOME": str(workspace), "NEO4J_CONF": str(workspace / "conf")},
         stdin=subprocess.DEVNULL,

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import threading
 import time
 from base64 import b64encode
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from kb.errors import ServerError
 from kb.progress import log
-from kb.server import java, settings
+from kb.server import console, java, processes, settings
 
 # Generous: recovery after a crash, on a busy machine, takes minutes.
 _START_SECONDS = 900
@@ -22,13 +21,8 @@ _ATTEMPTS = 3
 
 def launch(folder: Path, ports: Sequence[int], password: str) -> tuple[int, int, int]:
     """Start the server of `folder`, on `ports` if free. Returns pid, Bolt and HTTP port."""
-    command = [
-        *java.command(folder),
-        "org.neo4j.server.CommunityEntryPoint",
-        f"--home-dir={folder}",
-        f"--config-dir={folder / 'conf'}",
-        "--console-mode",
-    ]
+    runtime = java.Java(folder)
+    command = runtime.server()
     log.info("Starting Neo4j for %s", folder.parent)
     settings.write_initial_password(folder / "data", password)
     output = folder / "logs" / "console.log"
@@ -36,11 +30,12 @@ def launch(folder: Path, ports: Sequence[int], password: str) -> tuple[int, int,
         (folder / name).mkdir(exist_ok=True)
     for _ in range(_ATTEMPTS):
         bolt, http = settings.free_ports(ports)
-        settings.write_configuration(folder, _connectors(bolt, http))
-        process = _spawn(command, folder, output)
+        settings.write_configuration(folder, _connectors(bolt, http) | console.configuration(http))
+        process = processes.spawn(command, folder, output)
         try:
             if _wait_until_started(process, output):
                 _check_database(http, password, folder)
+                runtime.server_started()
                 return process.pid, bolt, http
         except BaseException:
             process.terminate()
@@ -57,21 +52,6 @@ def _connectors(bolt: int, http: int) -> dict[str, str]:
         for name, port in (("bolt", bolt), ("http", http))
         for role in ("listen", "advertised")
     }
-
-
-def _spawn(command: Sequence[str], folder: Path, output: Path) -> "subprocess.Popen[bytes]":
-    with output.open("wb") as stream:
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=stream,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-    # Reaps the server if it ends while this program still runs.
-    threading.Thread(target=process.wait, daemon=True).start()
-    return process
 
 
 def _read(output: Path) -> str:

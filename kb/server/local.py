@@ -17,6 +17,7 @@ class LocalServer:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.folder = home.server
+        self.data = self.folder / "data"
         self.password_file = self.folder / "password"
         self._state_file = self.folder / "server.json"
 
@@ -24,7 +25,7 @@ class LocalServer:
     def has_database(self) -> bool:
         """Whether the server has ever run or been filled."""
         self.recover()
-        return (self.folder / "data" / "databases" / settings.DATABASE).is_dir()
+        return (self.data / "databases" / settings.DATABASE).is_dir()
 
     def address(self) -> Address | None:
         """Where the server listens, or None unless it is up and ready."""
@@ -47,7 +48,7 @@ class LocalServer:
                 settings.create_password(self.password_file)
                 # Only accounts are kept there: Neo4j makes it anew with the new password.
                 for part in ("databases", "transactions"):
-                    swap.remove(self.folder / "data" / part / "system")
+                    swap.remove(self.data / part / "system")
             state = self._state()
             ports = [state.get("bolt", 0), state.get("http", 0)]
             pid, bolt, http = launch(self.folder, ports, self.password_file.read_text())
@@ -58,8 +59,8 @@ class LocalServer:
 
     def stop(self) -> bool:
         """Stop the server cleanly. Returns whether it was running."""
-        if not self.folder.is_dir():
-            return False
+        if not self.folder.is_dir():  # the home may have been deleted under its server
+            return processes.end_all(self.folder)
         with self._locked():
             return self._halt()
 
@@ -70,8 +71,9 @@ class LocalServer:
         """
         from kb.server import admin
 
-        with self.replacing(["neo4j/data"]) as staging:
-            admin.import_csv(self.folder, staging / "neo4j", nodes, relationships)
+        with self.stopped() as staging:
+            admin.import_csv(self.folder, staging / self.folder.name, nodes, relationships)
+            swap.commit(self.home.path, staging, [self.data.relative_to(self.home.path).as_posix()])
 
     def recover(self) -> None:
         """Finish an import or restore that was killed after its commit."""
@@ -80,13 +82,12 @@ class LocalServer:
                 pass
 
     @contextmanager
-    def replacing(self, names: Sequence[str]) -> Iterator[Path]:
-        """Yield a folder laid out as a home, whose named paths then replace those of this home."""
+    def stopped(self) -> Iterator[Path]:
+        """Stop the server and keep others from starting it. Yields a scratch folder in the home."""
         with self._locked():
             self._halt()
-            with swap.scratch(self.home.path) as staging:
-                yield staging
-                swap.commit(self.home.path, staging, names)
+            with swap.scratch(self.home.path) as folder:
+                yield folder
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -103,7 +104,9 @@ class LocalServer:
         state = self._state()
         if state.pop("pid", None):
             self._save_state(state)
-        return processes.end_all(self.folder)
+        was_running = processes.end_all(self.folder)
+        swap.discard(self.home.path)
+        return was_running
 
     def _state(self) -> dict[str, int]:
         with suppress(FileNotFoundError, ValueError):

@@ -1,12 +1,31 @@
-"""Finding and ending the Java processes of one home. A pid alone is never trusted."""
+"""Starting, finding and ending the Java processes of one home. A pid alone is never trusted."""
 
+import subprocess
+import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 _CLEAN_STOP_SECONDS = 300
+
+
+def spawn(command: Sequence[str], folder: Path, output: Path) -> "subprocess.Popen[bytes]":
+    """Start a program in `folder` that outlives this one, and that Ctrl-C does not reach."""
+    with output.open("wb") as stream:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=stream,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    # Reaps it if it ends while this program still runs.
+    threading.Thread(target=process.wait, daemon=True).start()
+    return process
 
 
 def marker(folder: Path) -> str:

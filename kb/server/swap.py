@@ -19,12 +19,16 @@ _PLAN = "plan.json"
 def scratch(root: Path) -> Iterator[Path]:
     """An empty folder on the file system of `root`. The caller holds the lock on `root`."""
     folder = root / _STAGING
-    remove(folder)
     folder.mkdir(mode=0o700)
     try:
         yield folder
     finally:
-        remove(folder)
+        discard(root)
+
+
+def discard(root: Path) -> None:
+    """Delete what was staged and never committed."""
+    remove(root / _STAGING)
 
 
 def commit(root: Path, staging: Path, names: Sequence[str]) -> None:
