@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from kb.loaders.errors import InputError
+
 MAX_TERM_LENGTH = 1000  # characters; Neo4j's index keys hold about 8 kB
 
 # Soft hyphen, zero-width space, direction marks, word joiner and BOM come along in pasted text.
@@ -13,3 +15,14 @@ def normalise(name: str) -> str:
     if not name.isprintable():
         name = name.translate(_INVISIBLE)
     return " ".join(unicodedata.normalize("NFKC", name).split())
+
+
+def checked_name(name: str) -> str:
+    """The normalised form of a name that someone typed, or an error if it cannot be a term."""
+    if len(name) > MAX_TERM_LENGTH or len(name := normalise(name)) > MAX_TERM_LENGTH:
+        raise InputError(f"{name[:20]}… is over {MAX_TERM_LENGTH} characters. Give one term.")
+    if not name:
+        raise InputError("A term is empty. Give its name.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError(f"{name!r} holds a control character or a broken byte. Type it again.")
+    return name

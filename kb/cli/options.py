@@ -18,3 +18,12 @@ FormatOption = Annotated[
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")
 ]
+MethodOption = Annotated[
+    str | None,
+    typer.Option(
+        "--method",
+        metavar="NAME",
+        help="ranker (the default, once trained), yamada, yamada-dds, yamada-parents, "
+        "nearest-hyponym, nearest-hypernym or nearest-children.",
+    ),
+]

@@ -1,0 +1,48 @@
+"""A small knowledge base to try things on."""
+
+import shlex
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kb import KnowledgeBase
+from kb.cli.building import tell_build
+from kb.cli.output import Format, say, show
+from kb.errors import InputError
+from kb.home import data_folder
+from kb.table import Table
+
+
+def demo(
+    home: Annotated[
+        Path | None,
+        typer.Option("--home", metavar="FOLDER", help="Default: one of its own, never KB_HOME."),
+    ] = None,
+) -> None:
+    """Build a small knowledge base from made-up articles and text, and show what it acquired."""
+    with (
+        KnowledgeBase(home or data_folder() / "demo") as base,
+        as_file(files("kb.api") / "data" / "demo-wiki.xml") as dump,
+    ):
+        base.own_server = None  # made-up data stays out of a server of the user's own
+        pairs, text = dump.with_name("demo-pairs.tsv"), dump.with_name("demo-text.txt")
+        if base.store.has_database:
+            sources = base.sources().column("source")
+            if sources and pairs.name not in sources:
+                raise InputError(f"{base.home.path} holds real data. Give the demo a new --home.")
+        say("Building from a made-up wiki, pair file and text.")
+        tell_build(base.build(wikipedia=[dump], pairs=[pairs], corpus=[text]), base)
+        best = base.graph.read(
+            "MATCH (term)-[edge:ACQUIRED]->(hypernym) RETURN term.name, hypernym.name, edge.score, "
+            "edge.neighbours[..3] ORDER BY edge.score DESC, term.name LIMIT 20"
+        )
+        show(
+            Table(("unknown term", "is a", "score", "as it is used like"), best.rows), Format.table
+        )
+        print(
+            f"\nTry next:\n  export KB_HOME={shlex.quote(str(base.home.path))}\n"
+            "  kb explain 深川めし\n  kb hypernyms 柴犬\n  kb review\n  kb browse\n"
+            "  kb stop    # when you are done"
+        )

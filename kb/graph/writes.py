@@ -1,0 +1,114 @@
+"""Reading terms for a plan, and writing the plan to a running server."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import neo4j
+
+from kb import progress
+from kb.graph import saved
+from kb.graph.batches import Batch
+from kb.graph.connection import Graph, run
+from kb.graph.derive import Edge, PairKey
+from kb.graph.plan import Found, Plan
+
+ROWS_PER_TRANSACTION = 20_000
+
+Item = TypeVar("Item")
+Statement = tuple[str, dict[str, Any]]  # the name of an internal query, and its parameters
+
+
+def internal(name: str) -> str:
+    return saved.text(f"internal/{name}")
+
+
+def chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def transact(graph: Graph, statements: Sequence[Statement]) -> None:
+    """Run these statements as one transaction."""
+
+    def work(transaction: neo4j.ManagedTransaction) -> None:
+        for name, params in statements:
+            run(transaction, internal(name), params)
+
+    with graph.session() as session:
+        session.execute_write(work)
+
+
+def folded(name: str) -> str | None:
+    """The key for look-ups that forgive case, where the name itself is not that key."""
+    lower = name.lower()
+    return None if lower == name else lower
+
+
+def batch_properties(batch: Batch) -> dict[str, Any]:
+    return {key: value for key, value in asdict(batch).items() if value not in ("", [])} | {
+        "kb": True
+    }
+
+
+def read_terms(graph: Graph, names: Collection[str]) -> Found:
+    found = Found()
+    for chunk in chunks(list(names), ROWS_PER_TRANSACTION):
+        ((terms,),) = graph.read(internal("read_terms"), names=chunk).rows
+        for name, ids, not_a_term, ours, edges in terms:
+            marks = (("ids", ids), ("not_a_term", not_a_term)) if ours else ()
+            found.nodes[name] = {key: value for key, value in marks if value}
+            for other, edge_type, properties in edges:
+                if properties.get("kb") is True:
+                    found.edges[name, other] = Edge(edge_type, properties)
+                elif edge_type == "IS_A":
+                    found.own_edges.add((name, other))
+    return found
+
+
+def write_plan(graph: Graph, plan: Plan, batches: Sequence[Batch]) -> None:
+    """Commit the batches and apply their plan. With no batches, finish an interrupted plan.
+
+    A small plan shares the transaction of its Batch nodes. A large one is marked as under way in
+    that transaction, so that the next command finishes it after a crash.
+    """
+    commit: list[Statement] = [("add_batches", {"batches": list(map(batch_properties, batches))})]
+    if batches and plan.size <= ROWS_PER_TRANSACTION:
+        transact(graph, commit + [statement for _, step in _steps(plan) for statement in step])
+        return
+    if batches:
+        transact(graph, [*commit, ("set_state", {"state": {"applying": batches[0].id}})])
+    with progress.task("Writing the graph", plan.size + len(plan.new_nodes)) as advance:
+        for size, step in _steps(plan):
+            transact(graph, step)
+            advance(size)
+    transact(graph, [("set_state", {"state": {"applying": None}})])
+
+
+def _steps(plan: Plan) -> Iterator[tuple[int, list[Statement]]]:
+    """The plan in parts that each leave nothing behind that a new plan would miss."""
+    size = ROWS_PER_TRANSACTION
+    for names in chunks(plan.new_nodes, size):
+        yield len(names), [("add_terms", {"rows": [(name, folded(name)) for name in names]})]
+    for pairs in chunks(list(plan.added), size):
+        yield len(pairs), [_add_edges(pairs, plan.added)]
+    for pairs in chunks(list(plan.changed), size):
+        yield len(pairs), [("remove_edges", {"rows": pairs}), _add_edges(pairs, plan.changed)]
+    for marks in chunks(list(plan.marked_nodes.items()), size):
+        names = [name for name, _ in marks]
+        yield len(marks), [("mark_terms", {"rows": marks}), ("drop_unused_terms", {"names": names})]
+    for pairs in chunks(plan.removed, size):
+        names = list({name for pair in pairs for name in pair})
+        yield (
+            len(pairs),
+            [("remove_edges", {"rows": pairs}), ("drop_unused_terms", {"names": names})],
+        )
+
+
+def _add_edges(pairs: Sequence[PairKey], edges: Mapping[PairKey, Edge]) -> Statement:
+    # Siblings from a pair file share one Edge object: send it, and find their hypernym, once.
+    groups: dict[tuple[str, int], tuple[str, str, Mapping[str, Any], list[str]]] = {}
+    for pair in pairs:
+        hyponym, hypernym = pair
+        edge = edges[pair]
+        groups.setdefault((hypernym, id(edge)), (hypernym, *edge, []))[3].append(hyponym)
+    return "add_edges", {"rows": list(groups.values())}

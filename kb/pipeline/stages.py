@@ -1,0 +1,274 @@
+"""The stages after loading: tune, neighbours, acquire. Each runs only if its inputs changed."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kb.errors import InputError
+from kb.graph.batches import Assertion, Batch, Kind, digest
+from kb.graph.neighbours import NeighbourEdges
+from kb.graph.writes import internal
+from kb.pipeline import counting
+from kb.pipeline.changes import Change, Offer
+from kb.pipeline.offers import ACQUISITIONS_SOURCE, existing
+from kb.progress import log
+from kb.table import Table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from kb.acquisition.taxonomy import Taxonomy
+    from kb.graph.store import Store
+    from kb.graph.writer import Writer
+
+# The properties of the KnowledgeBase node that hold each stage's inputs, and the stage's command.
+STAGES = {
+    "tuned_on": ("tuning", "kb tune"),
+    "neighbours_on": ("neighbours", "kb similarity"),
+    "acquired_on": ("acquisitions", "kb acquire"),
+}
+LEAST_NEIGHBOURS = 20  # stored for browsing, even where tuning chose fewer
+DEFAULT_SHARE = 0.15  # the paper's top 100,000 of 670,000
+_FEW = 100  # so few answers can all be reviewed
+_NO_PROBABILITY = (
+    "--threshold is a probability, and only a trained ranker gives one. For other methods, "
+    "--share says how much of the best-scored terms to store."
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Choices for the stages after loading. None leaves each to the default or to tuning."""
+
+    method: str | None = None
+    threshold: float | None = None  # the least probability that is stored
+    share: float | None = None  # of the best scores to store, where there is no probability
+    targets: int | None = None  # how many unknown terms to place
+    measure: str | None = None  # of the stored neighbours
+    neighbours: int | None = None  # how many to store for each target
+    classes: int | None = None  # latent classes of CDS
+    vectors: Path | None = None  # pretrained word vectors
+
+    def checked(self) -> "Settings":
+        """These settings, or an error now instead of after an hour of counting."""
+        from kb.acquisition.methods import RANKER, require_method
+        from kb.similarity.spaces import Space
+
+        if self.measure:
+            Space.parse(self.measure)
+        if self.vectors:
+            existing([self.vectors])
+        if self.method and require_method(self.method) != RANKER and self.threshold is not None:
+            raise InputError(_NO_PROBABILITY)
+        return self
+
+
+@dataclass
+class Report:
+    """What a build, or one stage of it, did."""
+
+    change: Change | None = None
+    tuning: Table | None = None
+    method: str = ""
+    targets: int = 0
+    neighbours: int = 0
+    acquisitions: Table = field(default_factory=lambda: Table((), []))
+    seconds: dict[str, float] = field(default_factory=dict)
+    unchanged: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        self.seconds[stage] = self.seconds.get(stage, 0) + time.monotonic() - started
+
+
+def as_taxonomy(edges: "pa.Table") -> "Taxonomy":
+    from kb.acquisition.taxonomy import Taxonomy
+
+    return Taxonomy.from_edges(*(column.to_pylist() for column in edges.columns))
+
+
+def inputs_of(counts_name: str, edges: "pa.Table") -> str:
+    """The fingerprint of the text and the taxonomy."""
+    from kb.graph.reads import edges_digest
+
+    return digest(counts_name, edges_digest(edges))
+
+
+def rejections(store: "Store") -> dict[str, list[str]]:
+    return dict(store.graph.read(internal("rejected")).rows)  # type: ignore[arg-type]
+
+
+class Stages:
+    """Works on the graph as the writer's staged batches will leave it, and commits once."""
+
+    def __init__(self, store: "Store", writer: "Writer", settings: Settings, report: Report):
+        from kb.acquisition.placer import Placer
+        from kb.graph import reads
+
+        self._store, self._writer, self._settings, self._report = store, writer, settings, report
+        self._state: dict[str, Any] = {}
+        self._neighbours: NeighbourEdges | None = None
+        with report.timing("taxonomy"):
+            edges = reads.taxonomy_edges(store) if writer.online else reads.SCHEMA.empty_table()
+            edges = reads.after_plan(edges, writer.plan())
+            if not len(edges):
+                raise InputError(
+                    "There is no taxonomy. Give one with --pairs or --wikipedia, or `kb load` it."
+                )
+            taxonomy = as_taxonomy(edges)
+        with report.timing("counts"):
+            self._counts = counting.merged(store.home, writer)
+        if not any(name in self._counts.index for name in taxonomy.names):
+            raise InputError(
+                f"No term of the taxonomy (such as {taxonomy.names[len(taxonomy) // 2]}) occurs in "
+                "the text, so there is nothing to compare unknown terms with. Load Japanese text "
+                "of the same field, or a taxonomy with more everyday terms."
+            )
+        self._inputs = inputs_of(self._counts.folder.name, edges)
+        self.placer: Placer = Placer(
+            taxonomy,
+            self._counts,
+            store.home.models,
+            classes=settings.classes,
+            word_vectors=settings.vectors,
+            rejected=rejections(store) if writer.online else {},
+        )
+
+    def tune(self, methods: Sequence[str] = ()) -> None:
+        """Tune the paper's methods and train the ranker, or only the named ones."""
+        from kb.acquisition.methods import METHODS, RANKER, require_method
+
+        methods = [require_method(method) for method in methods] or list(METHODS)
+        with self._report.timing("tuning"):
+            self._report.tuning = self.placer.tune([name for name in methods if name != RANKER])
+        if RANKER in methods:
+            with self._report.timing("training"):
+                if self.placer.train() is None:
+                    log.info(
+                        "Too few taxonomy terms occur in the text to train the ranker, "
+                        "so equation 7 is used, and its scores are no probabilities."
+                    )
+        self._state["tuned_on"] = self._inputs
+
+    def find_neighbours(self) -> None:
+        """Find each target's nearest taxonomy terms, to be stored as SIMILAR_TO."""
+        from kb.similarity.spaces import Space
+
+        settings, placer = self._settings, self.placer
+        stored = self._writer.state.get("measure")
+        usual = "cds" if settings.method == "yamada" else stored or "dds"
+        measure = Space.parse(settings.measure or usual).name
+        with self._report.timing("neighbours"):
+            tuned = placer.parameters("yamada" if measure.startswith("cds") else "yamada-dds")
+            k = settings.neighbours or max(tuned.k, LEAST_NEIGHBOURS)
+            key, done = (
+                f"neighbours of {measure}",
+                digest(self._inputs, k, settings.targets, settings.classes),
+            )
+            # A further measure stands beside the one that the saved queries use by default.
+            if not stored or measure == stored or measure == tuned.space:
+                smin = tuned.smin if measure == tuned.space else 0.0
+                self._state |= {"measure": measure, "k": int(tuned.k), "smin": float(smin)}
+                self._state |= {"d": float(tuned.d), "neighbours_on": self._inputs}
+            if self._writer.state.get(key) == done:
+                self._report.unchanged.append("neighbours")
+                return
+            terms = self._targets()
+            indices, weights = placer.neighbours(terms, measure, k)
+        self._neighbours = NeighbourEdges(measure, terms, placer.taxonomy.names, indices, weights)
+        self._report.neighbours = len(self._neighbours)
+        self._state[key] = done
+
+    def acquire(
+        self, terms: Sequence[str] | None = None, source: str | None = None, again: bool = False
+    ) -> Offer:
+        """The best hypernym of each target that passes the threshold, as a batch."""
+        settings = self._settings
+        method = self._report.method = settings.method or self.placer.default_method
+        named = None if terms is None else self._unknown(terms)
+        batch = Batch(
+            "acquire",
+            source or ACQUISITIONS_SOURCE,
+            replaces=True,
+            digest=digest(
+                self._inputs, method, settings.threshold, settings.share, settings.targets, named,
+                self.placer.model_digest(method), sorted(self._struck_out()),
+            ),
+        )  # fmt: skip
+        if named is None:
+            self._state["acquired_on"] = self._inputs
+        self._report.targets = len(named or ())
+        if not again and self._writer.view.history.holds(batch):
+            self._report.unchanged.append("acquisitions")
+            return Offer(batch)
+        with self._report.timing("scoring"):
+            targets = self._targets() if named is None else named
+            rows = _passing(self.placer.suggest(targets, method, 1), settings, named is not None)
+        columns = ("term", "hypernym", "score", "probability")
+        self._report.acquisitions = Table(columns, [[row[key] for key in columns] for row in rows])
+        return Offer(batch, [_assertion(row, method) for row in rows])
+
+    def commit(self) -> None:
+        with self._report.timing("writing"):
+            state = {k: v for k, v in self._state.items() if self._writer.state.get(k) != v}
+            self._writer.commit(state, self._neighbours)
+            counting.adopt(self._store.home, self._counts)
+
+    def _targets(self) -> list[str]:
+        targets = self._unknown(self.placer.targets(self._settings.targets))
+        self._report.targets = len(targets)
+        return targets
+
+    def _unknown(self, terms: Sequence[str]) -> list[str]:
+        aliases, struck_out = self._writer.view.aliases(terms), self._struck_out()
+        names = dict.fromkeys(aliases.get(term, term) for term in terms)
+        taxonomy = self.placer.taxonomy
+        placed = (taxonomy.rows(names) >= 0) & (taxonomy.parent_count[taxonomy.rows(names)] > 0)
+        return [
+            n for n, known in zip(names, placed, strict=True) if not known and n not in struck_out
+        ]
+
+    def _struck_out(self) -> set[str]:
+        return {row.hyponym for row in self._writer.active_rows(Kind.NOT_A_TERM)}
+
+
+def _passing(suggestions: "pa.Table", settings: Settings, named: bool) -> list[dict[str, Any]]:
+    """The rows to store, best first. A probability threshold never reads a plain score."""
+    import pyarrow.compute as pc
+
+    from kb.acquisition.methods import DEFAULT_THRESHOLD
+
+    answered = suggestions.filter(pc.field("hypernym").is_valid())
+    answered = answered.sort_by([("score", "descending"), ("term", "ascending")])
+    if not len(answered):
+        return []
+    if not answered["probability"].null_count:
+        threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
+        return list(answered.filter(pc.field("probability") >= threshold).to_pylist())
+    if settings.threshold is not None:
+        raise InputError(_NO_PROBABILITY)
+    usual = len(answered) if named else max(_FEW, round(DEFAULT_SHARE * len(answered)))
+    count = usual if settings.share is None else round(settings.share * len(answered))
+    return list(answered[:count].to_pylist())
+
+
+def _assertion(row: Mapping[str, Any], method: str) -> Assertion:
+    evidence = {
+        "method": method,
+        "probability": row["probability"],
+        "neighbours": row["neighbours"],
+    }
+    known = {key: value for key, value in evidence.items() if value not in (None, [])}
+    return Assertion(
+        row["term"],
+        row["hypernym"],
+        row["score"],
+        kind=Kind.ACQUIRED,
+        evidence=json.dumps(known, ensure_ascii=False),
+    )
