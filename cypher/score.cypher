@@ -42,9 +42,10 @@ CALL (k, d, nearest) {
   WITH voter[0] AS neighbour, voter[1] AS weight
   // The edge of a qualified title counts only as a first step. With min(length(walk)) as the only
   // aggregate, the planner searches breadth first instead of listing every path.
-  MATCH (neighbour)-[:IS_A]->(parent)
+  MATCH (neighbour)-[:IS_A]->(parent:Term)
   MATCH walk = (parent)-[:IS_A*0..31]->(hypernym)
   WHERE all(edge IN relationships(walk) WHERE edge.qualified IS NULL)
+    AND all(node IN nodes(walk) WHERE node:Term)
   WITH neighbour, weight, hypernym, min(length(walk)) AS further
   WITH neighbour, weight, hypernym, further, weight * d ^ further AS share
   WHERE share > 0
@@ -57,7 +58,7 @@ WHERE term IS NULL OR (
   hypernym <> term
   AND NOT EXISTS { (term)-[:REJECTED]->(hypernym) }
   AND NOT (EXISTS { (term)<-[:IS_A]-() } AND term IN COLLECT {
-    MATCH (hypernym)-[:IS_A*1..32]->(above) RETURN DISTINCT above
+    MATCH (hypernym)-[:IS_A*]->(above) RETURN DISTINCT above
   })
 )
 WITH hypernym, score, votes
