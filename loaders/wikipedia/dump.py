@@ -167,6 +167,10 @@ def _page(element: etree._Element, namespaces: dict[str, int]) -> Page | None:
     # The text knows a redirect's section; the <redirect> element does not.
     written = _REDIRECT.match(text)
     declared = fields["redirect"].get("title", "") if "redirect" in fields else ""
+    redirect = written[1] if written else declared
+    target_prefix, leaves, _ = redirect.partition(":")
+    if leaves and target_prefix in namespaces:
+        return None
     namespace = int(number)
     name = rest if namespace == CATEGORY and colon else title
-    return Page(name, namespace, text, written[1] if written else declared)
+    return Page(name, namespace, text, redirect)

@@ -1,0 +1,112 @@
+"""What the whole dump says of each candidate. Rows wait on disk, so memory stays flat."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kb.loaders.rows import Alias, Pair
+from kb.loaders.wikipedia.classifier import Classifier
+from kb.loaders.wikipedia.scan import SCHEMAS
+
+_MEMORY_LIMIT = "1GB"  # beyond it DuckDB spills into the scratch folder
+_BATCH = 10_000
+
+# The rates are n / (n + a constant), so that a dump of any size gives values between 0 and 1.
+_EVIDENCE = """
+WITH best AS (
+    SELECT hyponym, hypernym, origin, sense, article, head, kind,
+           max(log_odds) AS log_odds, min(file_row_number) AS position
+    FROM candidates GROUP BY ALL
+), likely AS (
+    SELECT hyponym, head, min(origin) AS first_origin, max(origin) AS last_origin,
+           min(article) AS first_article, max(article) AS last_article
+    FROM best WHERE log_odds > 0 GROUP BY ALL
+), defined AS (
+    SELECT * FROM best WHERE origin = 'definition' AND log_odds > 1
+), kinds AS (
+    SELECT hyponym, sense, bit_or(1::BIGINT << kind) AS kinds
+    FROM defined WHERE kind > 0 GROUP BY ALL
+), as_class AS (
+    SELECT head, count(*) AS n FROM defined GROUP BY ALL
+), as_attribute AS (
+    SELECT name AS hypernym, count(*) AS n FROM prose_headings GROUP BY ALL
+)
+SELECT best.*,
+    coalesce(first_origin <> origin OR last_origin <> origin, false)::INT AS other_source,
+    coalesce(first_article <> article OR last_article <> article, false)::INT AS other_article,
+    coalesce((as_class.n - 1) / (as_class.n + 4 + coalesce(as_attribute.n, 0)), 0) AS class_rate,
+    coalesce(as_attribute.n / (as_attribute.n + 4 + coalesce(as_class.n, 0)), 0) AS attribute_rate,
+    coalesce(kind > 0 AND (kinds & (1::BIGINT << kind)) = 0, false)::INT AS other_kind
+FROM best
+LEFT JOIN likely USING (hyponym, head)
+LEFT JOIN kinds USING (hyponym, sense)
+LEFT JOIN as_class USING (head)
+LEFT JOIN as_attribute USING (hypernym)
+"""
+_ALIASES = """
+SELECT variant, min(term) FROM aliases
+ANTI JOIN ambiguous ON term = name
+GROUP BY variant ORDER BY variant
+"""
+
+
+class Findings:
+    """The tables of all shards: `add` each, `close`, then ask."""
+
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._files = {name: folder / f"{name}.parquet" for name in SCHEMAS}
+        self._writers = {
+            name: stack.enter_context(pq.ParquetWriter(file, SCHEMAS[name]))
+            for name, file in self._files.items()
+        }
+        config: dict[str, Any] = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(folder)}
+        self._database = stack.enter_context(duckdb.connect(config=config))
+        self._database.execute("SET enable_progress_bar = false")
+
+    def add(self, tables: Mapping[str, pa.Table]) -> None:
+        for name, table in tables.items():
+            if table.num_rows:
+                self._writers[name].write_table(table)
+
+    def close(self) -> None:
+        """End the writing."""
+        for name, file in self._files.items():
+            self._writers[name].close()
+            self._database.read_parquet(str(file), file_row_number=True).create_view(name)
+
+    def evidence(self) -> pa.Table:
+        """Every distinct candidate with the columns of `classifier.EVIDENCE`."""
+        return self._database.sql(_EVIDENCE).to_arrow_table()
+
+    def pairs(self, classifier: Classifier, threshold: float) -> Iterator[Pair]:
+        """The pairs that are at least this probable, in the dump's order."""
+        weighted = " + ".join(f"${name} * {name}" for name in classifier.weights)
+        query = f"""
+            SELECT hyponym, hypernym, round(1 / (1 + exp(-($bias + {weighted}))), 4) AS score,
+                   origin, sense, article
+            FROM ({_EVIDENCE}) WHERE score >= $threshold ORDER BY position
+        """
+        values = classifier.weights | {"bias": classifier.bias, "threshold": threshold}
+        return (Pair(*row) for row in self._rows(query, values))
+
+    def aliases(self) -> Iterator[Alias]:
+        """The redirects, less those to disambiguation pages."""
+        return (Alias(*row) for row in self._rows(_ALIASES, {}))
+
+    def _rows(self, query: str, values: dict[str, float]) -> Iterator[tuple[Any, ...]]:
+        result = self._database.execute(query, values)
+        while rows := result.fetchmany(_BATCH):
+            yield from rows
+
+
+@contextmanager
+def findings() -> Iterator[Findings]:
+    """Empty `Findings` in a scratch folder that goes with them."""
+    with ExitStack() as stack:
+        yield Findings(Path(stack.enter_context(TemporaryDirectory(prefix="kb-dump-"))), stack)

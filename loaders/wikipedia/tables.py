@@ -1,0 +1,67 @@
+"""Find the column of a table that names its rows."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from kb.loaders.wikipedia.wikitext import plain
+
+MAX_COLUMNS = 30  # names stand near the left; the limit keeps row and column spans linear
+
+_CELL_BREAK = re.compile(r"\n *+[|!]|\|\||!!")
+_ATTRIBUTES = re.compile(r"[^|\[\n]*+\|")
+_SPAN = re.compile(r"(row|col)span *+= *+[\"']?(\d{1,4})")
+_NAME_HEADER = re.compile(
+    r"名称|名前|氏名|人名|和名|タイトル|題名|書名|表題|(?:作品|曲|番組)名?|邦題"
+)
+
+
+def name_cells(table: str, heads: Collection[str], guess: bool) -> list[str]:
+    """The markup of each row's name, from the column headed 名称, or 河川 or 河川名 for a head 河川.
+
+    With `guess`, a table that has no such header gives its first column of distinct links.
+    """
+    rows = _rows(table)
+    for header in islice(rows, 1):
+        titles = ["".join(plain(cell).split()) for cell in header.values()]
+        for column, title in zip(header, titles, strict=True):
+            if _NAME_HEADER.fullmatch(title) or title.removesuffix("名") in heads:
+                return _named_by(list(rows), column, header)
+    if guess:
+        body = list(rows)
+        for column in range(MAX_COLUMNS):
+            cells = [row[column] for row in body if column in row]
+            links = {cell for cell in cells if cell.lstrip("' ").startswith("[[")}
+            if sum(not plain(cell)[:1].isdigit() for cell in links) > 0.6 * len(body):
+                return cells
+    return []
+
+
+def _named_by(body: list[dict[int, str]], first: int, header: dict[int, str]) -> list[str]:
+    """A header may span a picture and a colour as well as the name: take its fullest column."""
+    end = min((column for column in header if column > first), default=first + 1)
+    columns = [[row[c] for row in body if row.get(c)] for c in range(first, end)]
+    return max(columns, key=len)
+
+
+def _rows(table: str) -> Iterator[dict[int, str]]:
+    """Each row's cells by the column that they start in. Rows of one wide cell are left out."""
+    taken_until = [0] * MAX_COLUMNS
+    for number, text in enumerate(table.split("\n|-")):
+        row: dict[int, str] = {}
+        column = width = 0
+        for cell in _CELL_BREAK.split(text)[1:]:
+            while column < MAX_COLUMNS and taken_until[column] > number:
+                column += 1
+            if column >= MAX_COLUMNS or (number == 0 and cell.startswith("+")):
+                continue
+            spans: dict[str, str] = {}
+            if "|" in cell and (attributes := _ATTRIBUTES.match(cell)):
+                spans, cell = dict(_SPAN.findall(attributes[0])), cell[attributes.end() :]
+            row[column] = cell.strip()
+            width = min(int(spans.get("col", 1)) or 1, MAX_COLUMNS - column)
+            if "row" in spans:
+                taken_until[column : column + width] = [number + int(spans["row"])] * width
+            column += width
+        if len(row) > 1 or (row and width == 1):
+            yield row
