@@ -1,8 +1,13 @@
 """Checking the graph."""
 
+from typing import TYPE_CHECKING, cast
+
 from kb.api.core import Core
 from kb.errors import InputError
 from kb.table import Table
+
+if TYPE_CHECKING:
+    from kb.api.building import Building
 
 
 class Checking(Core):
@@ -14,7 +19,10 @@ class Checking(Core):
         edges and orphans are notes.
         """
         from kb.evaluation.checks import run_checks
+        from kb.pipeline.offers import ACQUISITIONS_SOURCE
 
         if sample < 1 or examples < 0:
             raise InputError("sample must be at least 1, and examples at least 0.")
-        return run_checks(self.graph, self.load_taxonomy(), self.store.state(), sample, examples)
+        taxonomy, state = self.load_taxonomy(), self.store.state()
+        current = None if cast("Building", self).status()["stale"] else ACQUISITIONS_SOURCE
+        return run_checks(self.graph, taxonomy, state, current, sample, examples)

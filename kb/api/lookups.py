@@ -4,11 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from kb.api.placing import Placing
+from kb.api.core import Core
 from kb.errors import InputError
 from kb.graph import saved
 from kb.loaders.names import checked_name
 from kb.table import Table
+
+if TYPE_CHECKING:
+    pass
 
 if TYPE_CHECKING:
     pass
@@ -19,7 +22,7 @@ _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in _TO_KATAKANA.items()}
 
 
-class Lookups(Placing):
+class Lookups(Core):
     def find(self, name: str) -> str | None:
         """The stored term that a name stands for, or None. See `resolve`."""
         matches = self._matches(name)
@@ -104,7 +107,7 @@ class Lookups(Placing):
         if stored or not limit:
             return stored
         measure = measure or self.store.state().get("measure", "dds")
-        nearest = self.neighbours(found or term, measure, limit)
+        nearest = cast("Placing", self).neighbours(found or term, measure, limit)
         if not nearest:
             self.resolve(term)  # a slip of the pen gets its near names
         names = nearest.column("name")

@@ -16,8 +16,9 @@ from kb.graph import saved
 from kb.graph.connection import Graph
 from kb.table import Table
 
-_TOLERANCE = 1e-6  # relative; the three sums add in different orders
+_TOLERANCE = 1e-5  # relative; similarities are 32-bit floats
 _MADE_UP_NEIGHBOURS = 20
+_METHOD_OF = {"dds": "yamada-dds", "cds": "yamada"}
 
 Neighbour = tuple[str, float]
 Scores = dict[str, float]
@@ -116,9 +117,20 @@ class Oracle:
 
 
 def run_checks(
-    graph: Graph, taxonomy: Taxonomy, state: Mapping[str, Any], sample: int, examples: int
+    graph: Graph,
+    taxonomy: Taxonomy,
+    state: Mapping[str, Any],
+    current_source: str | None,
+    sample: int,
+    examples: int,
 ) -> Table:
-    """Every check, one row each. `state` holds the tuned parameters, if there are any."""
+    """Every check, one row each.
+
+    `state` holds the tuned parameters, if there are any. `current_source` names the acquisitions
+    that were made on the taxonomy and neighbours of now, whose stored scores must therefore hold.
+    """
+    settings = Settings(state.get("k", 60), state.get("smin", 0.0), state.get("d", 0.6))
+    measure = state.get("measure", "dds")
     oracle = Oracle(_edges(graph))
     rules = graph.read(saved.text("internal/check_rules"), examples=examples)
     broken = {rule: (count, names) for rule, count, names in rules.rows}
@@ -133,10 +145,15 @@ def run_checks(
     if cycles:
         scores = Finding("scores", "note", 0, "Not compared while there is a cycle.", [])
     else:
-        compared, differences = _compare_scores(graph, taxonomy, oracle, state, sample)
-        detail = f"{compared:,} scores compared between Cypher, the bulk sum and networkx."
-        status = "failed" if differences else "ok"
-        scores = Finding("scores", status, len(differences), detail, differences[:examples])
+        compared = list(_three_ways(graph, taxonomy, oracle, settings, measure, sample))
+        detail = f"{len(compared):,} compared between Cypher, the bulk sum and networkx."
+        if current_source and measure in _METHOD_OF:
+            stored = list(_stored_scores(graph, oracle, settings, measure, current_source, sample))
+            detail += f" {len(stored):,} of acquisitions recomputed." * bool(stored)
+            compared += stored
+        faults = [fault for fault in compared if fault]
+        status = "failed" if faults else "ok"
+        scores = Finding("scores", status, len(faults), detail, faults[:examples])
     findings = [
         finding("cycles", "failed", "Delete one edge of each cycle.", cycles),
         scores,
@@ -174,13 +191,12 @@ def _nearest(term: str, neighbours: Iterable[Neighbour], settings: Settings) -> 
     return sorted(kept, key=lambda neighbour: (-neighbour[1], neighbour[0]))[: settings.k]
 
 
-def _compare_scores(
-    graph: Graph, taxonomy: Taxonomy, oracle: Oracle, state: Mapping[str, Any], size: int
-) -> tuple[int, list[str]]:
-    """How many scores were compared, and those on which the three ways disagree."""
-    settings = Settings(state.get("k", 60), state.get("smin", 0.0), state.get("d", 0.6))
-    measure = state.get("measure", "dds")
+def _three_ways(
+    graph: Graph, taxonomy: Taxonomy, oracle: Oracle, settings: Settings, measure: str, size: int
+) -> Iterator[str | None]:
+    """For each score of a sample of terms, how the three ways disagree on it, or None."""
     stored = graph.read(saved.text("internal/check_sample"), size=size, measure=measure)
+    cases: list[tuple[str, list[Neighbour], list[dict[str, Any]] | None]]
     cases = [(term, neighbours, None) for term, neighbours in stored.rows]
     # Made-up neighbours fill the sample, so that a base without text is checked too.
     chance, hyponyms = random.Random(0), sorted(oracle.parents)
@@ -189,8 +205,7 @@ def _compare_scores(
         made_up = [(name, chance.uniform(settings.smin, 1)) for name in names]
         cases.append((term, made_up, [{"name": name, "weight": w} for name, w in made_up]))
 
-    rejected = dict(map(tuple, graph.read(saved.text("internal/rejected")).rows))
-    compared, differences = 0, []
+    rejected = {row[0]: row[1] for row in graph.read(saved.text("internal/rejected")).rows}
     for term, neighbours, given in cases:
         parameters = saved.get("score").bind({"term": term, "neighbours": given})
         cypher = {row[0]: row[1] for row in graph.read(saved.text("score"), **parameters).rows}
@@ -199,13 +214,26 @@ def _compare_scores(
         for hypernym in sorted({*cypher, *judged, *bulk}):
             by_cypher, by_bulk, right = (way.get(hypernym, 0.0) for way in (cypher, bulk, judged))
             barred = hypernym in rejected.get(term, ()) or oracle.is_at_or_below(hypernym, term)
-            compared += 1
-            if not (_same(by_bulk, right) and _same(by_cypher, 0.0 if barred else right)):
-                differences.append(
+            if _same(by_bulk, right) and _same(by_cypher, 0.0 if barred else right):
+                yield None
+            else:
+                yield (
                     f"{term} → {hypernym}: Cypher {by_cypher:.6g}, bulk {by_bulk:.6g}, "
                     f"networkx {right:.6g}"
                 )
-    return compared, differences
+
+
+def _stored_scores(
+    graph: Graph, oracle: Oracle, settings: Settings, measure: str, source: str, size: int
+) -> Iterator[str | None]:
+    """For each of a sample of equation 7's acquisitions, how its score is wrong, or None."""
+    query, method = saved.text("internal/check_acquired"), _METHOD_OF[measure]
+    sample = graph.read(query, method=method, measure=measure, source=source, size=size)
+    for term, hypernym, score, neighbours in sample.rows:
+        if len(neighbours) >= settings.k:  # with fewer, the graph may not hold all that voted
+            right = oracle.scores(term, neighbours, settings).get(hypernym, 0.0)
+            fault = f"{term} → {hypernym}: stored {score:.6g}, networkx {right:.6g}"
+            yield None if _same(score, right) else fault
 
 
 def _same(score: float, other: float) -> bool:
