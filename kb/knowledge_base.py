@@ -3,14 +3,18 @@
 from kb.api.building import Building
 from kb.api.checking import Checking
 from kb.api.curation import Curation
-from kb.api.serving import Serving
+from kb.api.exporting import Exporting
 from kb.api.lookups import Lookups
 from kb.api.placing import Placing
+from kb.api.reviewing import Reviewing
+from kb.api.serving import Serving
 
 
 class KnowledgeBase(
     Building,
+    Reviewing,
     Curation,
+    Exporting,
     Serving,
     Placing,
     Lookups,

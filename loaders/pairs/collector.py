@@ -10,7 +10,7 @@ from kb.loaders.rows import Pair, PairSet, SetAside
 _UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-def flaw(name: str, mangled: frozenset[str]) -> str | None:
+def flaw(name: str, mangled: frozenset[str] = frozenset()) -> str | None:
     """Why a cell cannot be a term."""
     if name in mangled:
         return "the spreadsheet holds a date or an error here; format the cell as text"
