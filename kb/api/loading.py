@@ -66,6 +66,7 @@ class Loading(Core):
         *,
         source: str = offers.WIKIPEDIA_SOURCE,
         threshold: float | None = None,
+        model: Path | None = None,
         partial: bool = False,
         deepen: bool = True,
         dry_run: bool = False,
@@ -78,7 +79,13 @@ class Loading(Core):
         with self.store.writing() as writer:
             history = writer.view.history
             offer = offers.read_dumps(
-                paths, history, source, threshold=threshold, partial=partial, deepen=deepen
+                paths,
+                history,
+                source,
+                threshold=threshold,
+                model=model,
+                partial=partial,
+                deepen=deepen,
             )
             return changes.apply(writer, [offer], self.home.reports, dry_run)
 

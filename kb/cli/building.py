@@ -13,11 +13,12 @@ from kb.cli.loading import (
     TextColumnOption,
     UserDictionaryOption,
 )
-from kb.cli.options import DryRunOption, FormatOption, HomeOption, MethodOption
+from kb.cli.options import DryRunOption, FormatOption, HomeOption, MethodOption, SchedulerOption
 from kb.cli.output import Format, choose, readable, say, show
 from kb.cli.pair_options import with_file_options
 from kb.cli.placing import TermFileOption, TermsArgument, gather_terms
 from kb.cli.summaries import tell_change, tell_source
+from kb.cluster import on_cluster
 from kb.loaders.corpus.options import TextOptions
 from kb.loaders.pairs.options import PairOptions, TermOptions
 from kb.pipeline.stages import Report, Settings
@@ -81,6 +82,7 @@ def build(
     text_column: TextColumnOption = None,
     user_dictionary: UserDictionaryOption = None,
     sentences: SentencesOption = False,
+    scheduler: SchedulerOption = None,
     home: HomeOption = None,
 ) -> None:
     """Load, count, tune, find neighbours and acquire. A re-run redoes only what changed.
@@ -88,7 +90,7 @@ def build(
     Each input option may repeat. With none, what is loaded is brought up to date.
     """
     settings = Settings(method, threshold, share, targets, measure, neighbours, classes, vectors)
-    with KnowledgeBase(home) as base:
+    with KnowledgeBase(home) as base, on_cluster(scheduler):
         report = base.build(
             wikipedia=wikipedia or (),
             pairs=pairs or (),
@@ -138,10 +140,11 @@ def tune(
     classes: Classes = None,
     vectors: Vectors = None,
     form: FormatOption = None,
+    scheduler: SchedulerOption = None,
     home: HomeOption = None,
 ) -> None:
     """Choose k, Smin and d, and train the ranker, on terms hidden from your taxonomy."""
-    with KnowledgeBase(home) as base:
+    with KnowledgeBase(home) as base, on_cluster(scheduler):
         report = base.tune(method or (), Settings(classes=classes, vectors=vectors))
     assert report.tuning is not None
     show(report.tuning, form)
@@ -162,6 +165,7 @@ def similarity(
     neighbours: Neighbours = None,
     targets: Targets = None,
     classes: Classes = None,
+    scheduler: SchedulerOption = None,
     home: HomeOption = None,
 ) -> None:
     """Store each unknown term's nearest taxonomy terms as SIMILAR_TO edges."""
@@ -170,7 +174,7 @@ def similarity(
 
         measure = Space.of(measure or "dds", context, noise).name
     settings = Settings(targets=targets, measure=measure, neighbours=neighbours, classes=classes)
-    with KnowledgeBase(home) as base:
+    with KnowledgeBase(home) as base, on_cluster(scheduler):
         report = base.similarity(settings)
     _tell_stages(report)
     if not report.unchanged:
@@ -192,6 +196,7 @@ def acquire(
     ] = None,
     dry_run: DryRunOption = False,
     form: FormatOption = None,
+    scheduler: SchedulerOption = None,
     home: HomeOption = None,
 ) -> None:
     """Store the best hypernym of each unknown term, for review. No decision is touched.
@@ -200,7 +205,7 @@ def acquire(
     """
     named = gather_terms(terms, file, options) if terms or file else None
     settings = Settings(method, threshold, share, targets, vectors=vectors)
-    with KnowledgeBase(home) as base:
+    with KnowledgeBase(home) as base, on_cluster(scheduler):
         report = base.acquire(named, settings, source=source, dry_run=dry_run)
     assert report.change
     found = report.acquisitions

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from kb import KnowledgeBase
-from kb.cli.options import DryRunOption, FormatOption, HomeOption
+from kb.cli.options import DryRunOption, FormatOption, HomeOption, SchedulerOption
 from kb.cli.output import say, show
 from kb.cli.pair_options import with_file_options
 from kb.cli.summaries import show_sources, tell_change, tell_source
+from kb.cluster import on_cluster
 from kb.loaders.corpus.options import TextOptions
 from kb.loaders.pairs.options import PairOptions
 
@@ -68,18 +69,21 @@ def load_wikipedia(
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The least probability of a pair.")
     ] = None,
+    model: Annotated[Path | None, typer.Option(help="A classifier from `kb train pairs`.")] = None,
     partial: PartialOption = False,
     deepen: Annotated[bool, typer.Option(help="Add the heads of compound hypernyms.")] = True,
     dry_run: DryRunOption = False,
     form: FormatOption = None,
+    scheduler: SchedulerOption = None,
     home: HomeOption = None,
 ) -> None:
     """Load a dump's pairs in place of an older dump's. People's decisions stay."""
-    with KnowledgeBase(home) as base:
+    with KnowledgeBase(home) as base, on_cluster(scheduler):
         change = base.load_wikipedia(
             dumps,
             source=source,
             threshold=threshold,
+            model=model,
             partial=partial,
             deepen=deepen,
             dry_run=dry_run,
@@ -98,6 +102,7 @@ def load_corpus(
     user_dictionary: UserDictionaryOption = None,
     sentences: SentencesOption = False,
     partial: PartialOption = False,
+    scheduler: SchedulerOption = None,
     home: HomeOption = None,
 ) -> None:
     """Count text. A document counts once, however often it is loaded."""
@@ -108,7 +113,7 @@ def load_corpus(
         sentences=sentences,
         partial=partial,
     )
-    with KnowledgeBase(home) as base:
+    with KnowledgeBase(home) as base, on_cluster(scheduler):
         change = base.load_corpus(paths, options, source=source, replace=replace)
     tell_source(change.sources[0])
     tell_change(change)

@@ -27,3 +27,9 @@ MethodOption = Annotated[
         "nearest-hyponym, nearest-hypernym or nearest-children.",
     ),
 ]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler", metavar="ADDRESS", help="Run the heavy stages on this Dask cluster."
+    ),
+]

@@ -106,16 +106,28 @@ class Store:
     @contextmanager
     def writing(self, wait: bool = True) -> Iterator["Writer"]:
         """Become the one writer. What the block stages but does not commit leaves no trace."""
+        import sqlite3
+
         from kb.graph.ledger import Ledger
         from kb.graph.writer import Writer
 
-        with (
-            self.exclusive(wait),
-            closing(Ledger(self.home.ledger)) as ledger,
-            closing(Writer(self, ledger)) as writer,
-        ):
-            writer.begin()
-            yield writer
+        try:
+            with (
+                self.exclusive(wait),
+                closing(Ledger(self.home.ledger)) as ledger,
+                closing(Writer(self, ledger)) as writer,
+            ):
+                writer.begin()
+                yield writer
+        except BaseException as error:
+            if not isinstance(error, InputError):
+                self.close()  # the next use connects anew, and finishes what this one left
+            if isinstance(error, sqlite3.OperationalError):
+                raise KBError(
+                    f"{self.home.ledger} could not be written: {error}. Check the free space "
+                    "and the permissions, and run the command again."
+                ) from error
+            raise
 
     def prepare(self) -> dict[str, Any]:
         """Give the database our schema, unless it has it; return its state."""
@@ -161,12 +173,8 @@ class Store:
 
         # A held lock means that the writer is alive and will finish by itself.
         if not self._depth:
-            try:
-                with suppress(Timeout), self.writing(wait=False):
-                    pass
-            except BaseException:
-                self.close()
-                raise
+            with suppress(Timeout), self.writing(wait=False):
+                pass
 
     def _state(self, graph: Graph) -> dict[str, Any]:
         try:

@@ -119,33 +119,33 @@ def read_dumps(
     source: str = WIKIPEDIA_SOURCE,
     *,
     threshold: float | None = None,
+    model: Path | None = None,
     partial: bool = False,
     deepen: bool = True,
 ) -> Offer:
     """The pairs of one dump, in one or more parts. A dump that is already loaded is not read."""
     from importlib.metadata import version
 
+    from kb.loaders.wikipedia.classifier import SHIPPED
     from kb.pipeline.wikipedia import extract_pairs
 
-    contents = sorted(_file_digest(file) for path in paths for file in _files(path))
+    contents = sorted(map(_file_digest, [*paths, model or SHIPPED]))
     batch = replace(
         batch_for("load wikipedia", paths, source, replaces=True),
         digest=digest(contents, threshold, partial, deepen, version("japanese-isa-kb")),
     )
     if history.holds(batch):
         return Offer(batch)
-    found = extract_pairs(paths, threshold=threshold, partial=partial, deepen=deepen)
+    found = extract_pairs(paths, threshold=threshold, model=model, partial=partial, deepen=deepen)
     if not found.pairs:
         raise InputError.at(paths[0], None, "no article gave a pair. Give a pages-articles dump.")
     return offer_pairs(batch, found)
 
 
-def _files(path: Path) -> list[Path]:
-    return [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
-
-
 def _file_digest(path: Path) -> str:
     if not path.is_file():
-        raise InputError.at(path, None, "a dump is read twice, so it must be a file, not a pipe.")
+        raise InputError.at(
+            path, None, "this is no file. Name the file itself, not a folder or a pipe."
+        )
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

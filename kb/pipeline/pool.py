@@ -1,21 +1,22 @@
-"""Run a plain function over shards on all cores."""
+"""Run a plain function over shards, on all cores or on the cluster."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from itertools import chain, islice
-from typing import TypeVar
 
 import loky
 
-Shard = TypeVar("Shard")
-Result = TypeVar("Result")
+from kb import cluster
+from kb.cluster import Result, Shard
+from kb.errors import KBError
 
 
 def map_shards(
     function: Callable[[Shard], Result], shards: Iterable[Shard], workers: int | None = None
 ) -> Iterator[Result]:
-    """Yield results in order, reading only a few shards ahead so that memory stays flat."""
+    """Yield each shard's result, in order."""
+    if cluster.in_use():
+        yield from cluster.map_remotely(function, shards)
+        return
     workers = workers or loky.cpu_count()
     rest = iter(shards)
     first = list(islice(rest, 2))
@@ -24,13 +25,14 @@ def map_shards(
         return
     # loky starts clean processes (no forked driver) and needs no __main__ guard in users' scripts.
     executor = loky.ProcessPoolExecutor(workers)
-    running: deque[Future[Result]] = deque()
+    finished = False
     try:
-        for shard in chain(first, rest):
-            running.append(executor.submit(function, shard))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from cluster.map_ahead(executor, function, chain(first, rest), 2 * workers)
+        finished = True
+    except loky.BrokenProcessPool as error:
+        raise KBError(
+            "A worker process was killed, most likely for lack of memory. Free some, or set "
+            "LOKY_MAX_CPU_COUNT to use fewer cores, and run the command again."
+        ) from error
     finally:
-        executor.shutdown(kill_workers=bool(running))
+        executor.shutdown(kill_workers=not finished)

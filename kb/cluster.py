@@ -1,0 +1,77 @@
+"""An optional Dask cluster, on which the local pool's functions run unchanged."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from kb.errors import InputError, KBError
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+
+_client: ContextVar[Any] = ContextVar("client", default=None)
+
+
+@contextmanager
+def on_cluster(scheduler: str | None) -> Iterator[None]:
+    """Within the block, extraction, counting and neighbour search run on this Dask scheduler.
+
+    Its workers need the same release of kb, and the inputs and the home at the same paths.
+    """
+    if scheduler is None:
+        yield
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install kb with its extra `dask`.") from None
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise KBError(
+            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, and give "
+            "the address that it prints."
+        ) from error
+    token = _client.set(client)
+    try:
+        client.wait_for_workers(1, timeout=60)
+        yield
+    except (KilledWorker, TimeoutError) as error:
+        raise KBError(
+            f"The Dask cluster at {scheduler} has no worker that stays alive. Start some with "
+            "`dask worker`, check their memory, and run the command again."
+        ) from error
+    finally:
+        _client.reset(token)
+        client.close()
+
+
+def in_use() -> bool:
+    return _client.get() is not None
+
+
+def map_remotely(function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+    """Yield the cluster's results in order. Dask runs a lost worker's shards again elsewhere."""
+    client = _client.get()
+    threads = sum(client.nthreads().values())
+    yield from map_ahead(client.get_executor(pure=False), function, shards, 2 * threads)
+
+
+def map_ahead(
+    executor: Executor, function: Callable[[Shard], Result], shards: Iterable[Shard], ahead: int
+) -> Iterator[Result]:
+    """Yield results in order, reading only a few shards ahead so that memory stays flat."""
+    running: deque[Future[Result]] = deque()
+    try:
+        for shard in shards:
+            running.append(executor.submit(function, shard))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -1,0 +1,25 @@
+"""Refusing a long stage at its start, when it could not finish."""
+
+import shutil
+from pathlib import Path
+
+from kb.errors import KBError
+
+_GB = 1e9
+
+
+def require_room(stage: str, folder: Path, *, disk: float = 0, memory: float = 0) -> None:
+    """Raise unless this many bytes are free on the folder's disk and in memory."""
+    import psutil
+
+    existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
+    if disk > (free := shutil.disk_usage(existing).free):
+        raise KBError(
+            f"{stage} needs about {disk / _GB:.1f} GB in {folder}, and {free / _GB:.1f} GB is "
+            "free. Free some space, or move the home to a larger disk."
+        )
+    if memory > (free := psutil.virtual_memory().available):
+        raise KBError(
+            f"{stage} needs about {memory / _GB:.1f} GB of memory, and {free / _GB:.1f} GB is "
+            "free. Close other programs, or use less text, fewer --targets or fewer --classes."
+        )
