@@ -18,3 +18,68 @@ ADVERBIAL_NOUNS = _set("""
 """)
 
 DATE_UNITS = _set("年 月 日 年度 年代 世紀 時 年間 日間")
+
+# Cut off before counting, so that 犬たち and 同大学 count for 犬 and 大学.
+LOOSE_SUFFIXES = _set(
+    "さん 氏 ちゃん くん 君 様 さま 殿 たち 達 ら 等 ども 自身 自体 全体 同士 以外"
+)
+LOOSE_PREFIXES = _set("同 各 当該 当 故")
+
+# A compound that ends in one of these says where, when or how, and names no kind of thing.
+RELATIONAL_ENDINGS = _set("""
+    上 中 下 内 外 前 後 間 側 的 用 向け 付き 以上 以下 以内 未満 以前 以降 以後 以来 程度 頃 ごろ ころ
+    ごと 毎 あたり 当たり 目 ぶり 振り 済み 付近 周辺 近く 沿い 通り どおり 限り 次第 自ら 共 とも
+    等々 ほか 他 だらけ がち 気味 そのもの 同様 さ 際 時 直後 直前 当時 現在 初期 末期 半ば 過ぎ すぎ
+    いっぱい まみれ ずくめ 込み 無し なし あり 有り 可能 以東 以西 以南 以北 ずつ たて っぷり がかり
+""")
+
+# Tagged as common nouns, but they point at something else or only hold the sentence together.
+EMPTY_NOUNS = _set("""
+    こと もの ため とき ところ わけ はず よう ほう うち まま つもり ほか 他 あと 際 その他 そのもの
+    自分 自身 自ら みずから 一つ ひとつ 二つ ふたつ 一人 ひとり 二人 ふたり 上記 下記 前記 前述 後述
+    前者 後者 同じ 同様 同氏 同社 同国 同市 同省 同法 同項 同条 同号 前項 前条 次項 次条 前号 各号 本件
+    お互い 互い 皆さん 皆様 みなさん 我が国 わが国 本当 ほんとう 次 別 例 仕方 しかた 感じ あたり 辺り
+""")
+
+# Words that join two nouns as や does.
+CONJUNCTIONS = _set(
+    "および 及び または 又は あるいは 或いは もしくは 若しくは ならびに 並びに ないし"
+)
+LISTING_PARTICLES = _set("や と とか やら か だの")
+
+# They stress or soften a noun and leave its case as it is: 犬などにも is に.
+FOCUS_PARTICLES = _set("は も など だけ のみ ばかり こそ さえ すら しか なんか くらい ぐらい")
+CASE_PARTICLES = _set("""
+    を に が は で と へ から まで より も として について において によって に対して に関して にとって
+""")
+CASE_SPELLINGS = {
+    "により": "によって",
+    "に対し": "に対して",
+    "に関し": "に関して",
+    "につき": "について",
+    "に於いて": "において",
+    "にて": "で",
+    "にまで": "に",
+    "までに": "まで",
+    "までを": "を",
+    "までが": "が",
+    "とを": "を",
+    "とが": "が",
+}
+ADNOMINAL_PARTICLES = _set("""
+    の への での との からの までの としての についての による における に対する に関する
+""")
+
+# "A is one sort of B": AはBの一種.
+KIND_WORDS = _set("一種 1種 一つ ひとつ 1つ 一人 ひとり 1人 仲間 品種 一品種 一分野 一形態 こと")
+
+ADVERBS_WITH_NI = _set("主 おも 一般 実際 同時 共 とも 次 最初 最後 本当 一緒 特 常 順 俗 仮 逆")
+
+# IPADIC reads 接して as a form of 接す, and 応じて as one of 応じる or 応ずる by chance.
+VERB_SPELLINGS = {
+    **{
+        f"{stem}す": f"{stem}する"
+        for stem in "接面称擁属有要達発適反関対愛略訳託課科害辞処制配付呈徹屈察脱熱罰律祝介解期帰供"
+    },
+    **{f"{stem}ずる": f"{stem}じる" for stem in "応生通信感論命転講禁演準投報封"},
+}

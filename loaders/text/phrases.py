@@ -5,6 +5,7 @@ The grammar is a regular expression over one letter for each morpheme:
     N noun        S サ変 noun      K adjectival noun   T time or quantity noun   t the same, adverbial
     L Latin word  D numeral       C counter           Y date unit               P prefix
     X suffix      Z サ変 suffix    R pronoun           F formal noun             M adverb and the like
+    G katakana noun
     V verb        W its 連用形     U する, できる        u v auxiliary verbs       A adjective
     c を が の や  p other particle  x auxiliary        J ・ =                    j + marks inside names
     ( ) brackets  < > 『 』        , comma   . stop    _ space   y other mark    $ end of sentence
@@ -17,22 +18,22 @@ from typing import NamedTuple
 
 from kb.loaders.text.tokens import Word, words
 
-_VERBAL_NOUN = r"P?(?:[NSKL]Z|S)[Uu]"
+_VERBAL_NOUN = r"P?(?:[NGSKL]Z|S|G)[Uu]"
 _NOUN_PART = rf"""(?:
       (?!{_VERBAL_NOUN}) (?:
-          D(?:jD|D)*Y[XT]*(?=D|[^NSKLP])   # a date runs on into a date only
+          D(?:jD|D)*Y[XT]*(?=D|[^NGSKLP])   # a date runs on into a date only
         | D(?!(?:jD|D)*Y)
-        | P+(?=[NSKTLDW]) | [NSKTXZCY] | L\+? )
-    | (?<=[NSKLP])F(?=[NSX])
-    | W(?=[XZc]) | (?<=[NSP])W(?=[NS])     # 読み方, 水飲み場
+        | P+(?=[NGSKTLDW]) | [NGSKTXZCY] | L\+? )
+    | (?<=[NGSKLP])F(?=[NGSX])
+    | W(?=[XZc]) | (?<=[NGSP])W(?=[NGS])     # 読み方, 水飲み場
     | (?<=[LD])[j_](?=L) | (?<=[LD])j(?=D) | (?<=L)_(?=D(?![CY]))
-    | (?<=[NSKLXZ])J(?=[NSKLP])(?!{_VERBAL_NOUN})
+    | (?<=[GL])J(?=[GL])                   # ハリー・ポッター, but 企画|販売
 )"""
 _PHRASE = re.compile(
     rf"""
     ( <[^<>$,.]{{1,16}}>                   # a title
     | [(<]* (?:
-          {_VERBAL_NOUN} | [NK]U(?<![NSKLXZ]..)
+          {_VERBAL_NOUN} | [NGK]U(?<![NGSKLXZ]..)
         | {_NOUN_PART}{{1,40}} (?:D(?:jD|D)*Y)?
         | P*D(?:jD|D)*Y[XT]*
         | [Rt][XZ]* | F
@@ -42,7 +43,7 @@ _PHRASE = re.compile(
     """,
     re.VERBOSE,
 )
-_NOUN_LETTERS = frozenset("NSKTtLDCYXZRF")
+_NOUN_LETTERS = frozenset("NGSKTtLDCYXZRF")
 
 
 def boundaries(letters: str) -> list[int]:

@@ -27,6 +27,7 @@ class Word(NamedTuple):
     letter: str  # its class; `phrases` lists them
 
 
+USER_TERM = "利用者"  # the `subdetail` of a term from a user's list
 END = Word("", "EOS", "*", "*", "*", "", True, "$")
 
 # IPADIC knows these marks only in full width. It takes the ASCII ones for nouns, which spoils the
@@ -34,6 +35,7 @@ END = Word("", "EOS", "*", "*", "*", "", True, "$")
 _WIDE = {" ": "\u3000", "(": "（", ")": "）", "!": "！", "?": "？", ":": "：", "[": "［", "]": "］"}
 _NARROW = str.maketrans({wide: narrow for narrow, wide in _WIDE.items()})
 _LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я]+")
+_KATAKANA = re.compile("[ァ-ー]{2,}")
 _MARKS = {
     **dict.fromkeys("「([{【〈《〔“‘<", "("),
     **dict.fromkeys("」)]}】〉》〕”’>", ")"),
@@ -73,10 +75,14 @@ def _noun_letter(surface: str, detail: str, subdetail: str) -> str:
         return _SUFFIXES.get(subdetail, "X")
     if subdetail == "助動詞語幹" or (detail == "非自立" and surface in ("の", "ん")):
         return "x"
+    if detail not in ("数", "代名詞", "非自立") and _KATAKANA.fullmatch(surface):
+        return "G"
     return _NOUNS.get(detail, "N")
 
 
 def _letter(surface: str, pos: str, detail: str, subdetail: str, form: str, lemma: str) -> str:
+    if subdetail == USER_TERM:
+        return "N"
     if surface in _MARKS:
         return _MARKS[surface]
     if _LATIN.fullmatch(surface):

@@ -1,0 +1,180 @@
+"""Sentences in, arrays of attached phrases out.
+
+Python sees each distinct content part and tail once. It packs what it finds into a record, and a
+batch of sentences is then those records joined and read as an array.
+"""
+
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.loaders.text import parts
+from kb.loaders.text.attachment import Floats, Ints, Model, attach, shipped_model
+from kb.loaders.text.parts import Sort
+from kb.loaders.text.phrases import boundaries
+from kb.loaders.text.tokens import MAX_VOCABULARY, Tokeniser
+from kb.loaders.text.trees import Tree
+
+Mask = NDArray[np.bool_]
+
+_MAX_CONTENTS = 600_000  # about 300 MB
+
+
+def _record_type(fields: Sequence[str], extra: Sequence[str], features: int) -> np.dtype[np.void]:
+    plain = [(name, np.int32) for name in (*fields[:-1], *extra)]
+    return np.dtype([*plain, ("features", np.int32, features)])
+
+
+_CONTENT = _record_type(parts.Content._fields, ["ending"], parts.CONTENT_FEATURES)
+_TAIL = _record_type(parts.Tail._fields, ["topic"], parts.TAIL_FEATURES)
+_pack_content = struct.Struct(f"{_CONTENT.itemsize // 4}i").pack
+_pack_tail = struct.Struct(f"{_TAIL.itemsize // 4}i").pack
+
+
+class Strings(dict[str, int]):
+    """Numbers each string when it is first looked up. The empty string is 0."""
+
+    def __init__(self) -> None:
+        super().__init__({"": 0})
+        self.texts = [""]
+
+    def __missing__(self, text: str) -> int:
+        number = self[text] = len(self.texts)
+        self.texts.append(text)
+        return number
+
+    def framed(self, numbers: NDArray[Any], frame: str) -> Ints:
+        """The numbers of the texts that result from putting each text into a format string."""
+        distinct, positions = np.unique(numbers, return_inverse=True)
+        framed = [self[frame.format(self.texts[number])] for number in distinct.tolist()]
+        return np.array(framed, np.int32)[positions]
+
+    def among(self, numbers: NDArray[Any], texts: frozenset[str] | Sequence[str]) -> Mask:
+        """Which numbers stand for one of the texts."""
+        return np.isin(numbers, [self[text] for text in texts], kind="table")
+
+
+class _Memo(dict[str, bytes]):
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
+        super().__init__()
+        self._compute = compute
+
+    def __missing__(self, codes: str) -> bytes:
+        record = self[codes] = self._compute(codes)
+        return record
+
+
+@dataclass
+class Parse:
+    """The phrases of some sentences, one array element each. Texts are numbers in `strings`."""
+
+    sentences: Sequence[str]
+    strings: Strings
+    content: NDArray[np.void]  # the fields of `parts.Content`
+    tail: NDArray[np.void]  # the fields of `parts.Tail`
+    sentence: Ints
+    sort: Ints  # `content["sort"]`, but NONE where the tail shows that it is no noun
+    verb: Ints  # likewise, 0 where it is no verb
+    head: Ints  # -1 for none
+    certainty: Floats
+
+    def rows(self) -> Ints:
+        """What the attachment model sees, in the order of its columns."""
+        content, tail = self.content, self.tail
+        predicate = (self.verb > 0) | (content["letter"] == ord("A"))
+        predicate |= tail["link"] == parts.Link.COPULA
+        columns = [content["features"], tail["features"], content["opens"], tail["closes"]]
+        columns += [tail["comma"], tail["topic"], predicate, tail["case"], content["ending"]]
+        return np.ascontiguousarray(np.column_stack(columns), np.int32)
+
+    def ends(self) -> Ints:
+        """The position after each sentence's last phrase."""
+        return (np.flatnonzero(self.tail["last"]) + 1).astype(np.int32)
+
+
+class Parser:
+    """Keeps what it has seen, so use one for many batches. Not for several threads at once."""
+
+    def __init__(self, dictionary: Path | None = None, model: Model | None = None) -> None:
+        self._model = model or shipped_model()
+        self._tokeniser = Tokeniser(dictionary)
+        self._contents = _Memo(self._content_record)
+        self._tails = _Memo(self._tail_record)
+        self._strings = Strings()
+
+    def _feature_rows(self, features: Sequence[str]) -> list[int]:
+        row = self._model.features.get
+        return [row(feature, 0) for feature in features]
+
+    def _content_record(self, codes: str) -> bytes:
+        noun, term, verb, adjective, word, *numbers, features = parts.read_content(
+            self._tokeniser.decode(codes)
+        )
+        number = self._strings
+        texts = number[noun], number[term], number[verb], number[adjective], number[word]
+        return _pack_content(*texts, *numbers, ord(noun[-1:] or " "), *self._feature_rows(features))
+
+    def _tail_record(self, codes: str) -> bytes:
+        text, case, *numbers, features = parts.read_tail(self._tokeniser.decode(codes))
+        texts = self._strings[text], self._strings[case]
+        return _pack_tail(*texts, *numbers, text.endswith("は"), *self._feature_rows(features))
+
+    def _cut(self, sentences: Sequence[str]) -> list[str]:
+        """The codes of each content part and each tail, in turn."""
+        if len(self._tokeniser) > MAX_VOCABULARY or len(self._contents) > _MAX_CONTENTS:
+            self._tokeniser.forget()
+            self._contents.clear()
+            self._tails.clear()
+            self._strings = Strings()
+        codes = self._tokeniser.encode(sentences)
+        cuts = boundaries(codes.translate(self._tokeniser.letters))
+        return list(map(codes.__getitem__, map(slice, cuts, cuts[1:])))
+
+    def _unattached(self, sentences: Sequence[str], cut: list[str]) -> Parse:
+        content = np.frombuffer(b"".join(map(self._contents.__getitem__, cut[::2])), _CONTENT)
+        tail = np.frombuffer(b"".join(map(self._tails.__getitem__, cut[1::2])), _TAIL)
+        either = content["letter"] == ord("W")
+        nominal = tail["nominal"] > 0
+        adjectival = (content["adjective"] > 0) & (tail["link"] == parts.Link.ADJECTIVAL)
+        before_ni = tail["case"] == self._strings["に"]
+        adjectival |= before_ni & (content["adverbial"] > 0)
+        return Parse(
+            sentences,
+            self._strings,
+            content,
+            tail,
+            sentence=np.cumsum(tail["last"], dtype=np.int32) - tail["last"],
+            sort=np.where((either & ~nominal) | adjectival, Sort.NONE.value, content["sort"]),
+            verb=np.where(either & nominal, 0, content["verb"]),
+            head=np.full(len(content), -1, np.int32),
+            certainty=np.ones(len(content), np.float32),
+        )
+
+    def parse(self, sentences: Sequence[str]) -> Parse:
+        """Chunk and attach one or more sentences from `split_sentences`."""
+        parse = self._unattached(sentences, self._cut(sentences))
+        model = self._model
+        parse.head, parse.certainty = attach(
+            parse.rows(), parse.ends(), model.vectors, model.output
+        )
+        return parse
+
+    def adopt(self, trees: Sequence[Tree]) -> Parse:
+        """Chunk sentences that someone else has parsed, and keep their attachments."""
+        sentences = ["".join(tree.units) for tree in trees]
+        cut = self._cut(sentences)
+        parse = self._unattached(sentences, cut)
+        decode = self._tokeniser.decode
+        sizes = [sum(len(word.surface) for word in decode(codes)) for codes in cut]
+        verbs = parse.verb.tolist()
+        start = 0
+        for tree, end in zip(trees, parse.ends().tolist(), strict=True):
+            heads = np.array(tree.phrase_heads(sizes[2 * start : 2 * end], verbs[start:end]))
+            parse.head[start:end] = np.where(heads < 0, -1, heads + start)
+            start = end
+        return parse
