@@ -8,6 +8,7 @@ from kb.api.lookups import Lookups
 from kb.api.placing import Placing
 from kb.api.reviewing import Reviewing
 from kb.api.serving import Serving
+from kb.api.similarity_evaluation import SimilarityEvaluation
 
 
 class KnowledgeBase(
@@ -19,6 +20,7 @@ class KnowledgeBase(
     Placing,
     Lookups,
     Checking,
+    SimilarityEvaluation,
 ):
     """A Japanese is-a knowledge base: everything that the `kb` commands do.
 

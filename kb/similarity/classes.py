@@ -147,12 +147,12 @@ def _expect(
     pairs, noun_table = kernel_arrays(by_context), kernel_arrays(nouns)
     table = csr_array((by_context.shape[0], classes)) if contexts is None else contexts
     context_table = kernel_arrays(table)
-    class_totals = np.maximum(np.bincount(table.indices, table.data, classes), NEGLIGIBLE)
+    class_totals = np.maximum(_column_sums(*context_table[1:], classes), NEGLIGIBLE)
     edges = np.searchsorted(by_context.indptr, np.linspace(0, by_context.nnz, _SHARDS + 1))
     edges[-1] = by_context.shape[0]
 
     def run(shard: tuple[int, int]) -> tuple[Array, Array, Array, Array, float]:
-        return _expect_shard(  # type: ignore[no-any-return]
+        return _expect_shard(
             pairs, noun_table, context_table, class_totals, contexts is None, *shard
         )
 
@@ -162,10 +162,13 @@ def _expect(
         expected += share
         likelihood += part
         parts.append((sizes, members, values))
-    sizes, members, values = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    del parts
+    starts = _starts(np.concatenate([sizes for sizes, _, _ in parts]))
+    members, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+    # This is the largest table, so each shard is let go as soon as it is copied.
+    for start, stop in pairwise(starts[edges]):
+        _, members[start:stop], values[start:stop] = parts.pop(0)
     expected[expected < NEGLIGIBLE] = 0
-    entries = values, members, _starts(sizes)
+    entries = values, members, starts
     return (
         weights.with_values(nouns, expected),
         csr_array(entries, table.shape),
@@ -177,6 +180,15 @@ def _starts(sizes: Array) -> Array:
     """Row starts, in 32 bits where they fit, as scipy would otherwise widen the columns too."""
     starts = np.concatenate([[0], np.cumsum(sizes)])
     return starts.astype(np.int32) if starts[-1] < 2**31 else starts
+
+
+@compiled
+def _column_sums(columns: Array, values: Array, width: int) -> Array:
+    """In double precision, without the double-width copies that numpy and scipy would make."""
+    sums = np.zeros(width)
+    for entry in range(len(values)):
+        sums[columns[entry]] += values[entry]
+    return sums
 
 
 @compiled

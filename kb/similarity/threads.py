@@ -8,14 +8,16 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 
-def map_threads(function: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+def map_threads(
+    function: Callable[[Part], Result], parts: Sequence[Part], most: int | None = None
+) -> Iterator[Result]:
     """Yield results in order. Unlike numba's own pool, this is safe under a caller's threads."""
     if len(parts) < 2:
         yield from map(function, parts)
         return
     from loky import cpu_count  # knows about affinity and container quotas
 
-    with ThreadPoolExecutor(cpu_count()) as pool:
+    with ThreadPoolExecutor(min(cpu_count(), most or len(parts))) as pool:
         yield from pool.map(function, parts)
 
 

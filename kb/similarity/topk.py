@@ -136,9 +136,9 @@ def _tidy(rows: csr_array | NDArray[Any]) -> csr_array:
 def kernel_arrays(matrix: csr_array) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """One set of array types, so that each kernel is compiled once."""
     return (
-        np.require(matrix.indptr, np.int64, "CWE"),
-        np.require(matrix.indices, np.int32, "CWE").view(np.uint32),
-        np.require(matrix.data, np.float32, "CWE"),
+        np.require(matrix.indptr, np.int64, ("C", "W", "E")),
+        np.require(matrix.indices, np.int32, ("C", "W", "E")).view(np.uint32),
+        np.require(matrix.data, np.float32, ("C", "W", "E")),
     )
 
 

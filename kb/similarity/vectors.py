@@ -13,7 +13,6 @@ from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, eye_array, hstack
 
-from kb.errors import InputError
 from kb.home import replacing
 from kb.similarity import weights
 from kb.similarity.noise import reduce_noise
@@ -59,7 +58,7 @@ class Vectors:
     @property
     def sizes(self) -> NDArray[np.int64]:
         """How many coordinates each noun has."""
-        return np.diff(self.matrix.indptr).astype(np.int64)
+        return np.asarray(np.diff(self.matrix.indptr), np.int64)
 
     def neighbours(self, query_rows: ArrayLike, candidate_rows: ArrayLike, k: int) -> Neighbours:
         """The k nearest of the distinct `candidate_rows` for each query, never the query itself.
@@ -101,9 +100,6 @@ def context_counts(counts: Counts, space: Space) -> csr_array:
     """Nouns by the space's contexts, side by side, before noise reduction."""
     parts = []
     for kind in space.kinds:
-        if kind not in counts.kinds:
-            fix = "with --sentences" if kind == "sentence" else "as text"
-            raise InputError(f"The counts hold no {kind} contexts. Load the corpus {fix} first.")
         part = counts.matrix(kind)
         if kind == "sentence" and space.measure != "hits":  # a noun is not its own context
             rows = weights.by_row(part, np.arange(part.shape[0], dtype=np.int32))
