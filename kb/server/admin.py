@@ -60,4 +60,4 @@ def _run(folder: Path, workspace: Path, action: Sequence[str], *options: str) ->
         errors="replace",
     )
     if done.returncode:
-        raise ServerError(f"Neo4j's {action[0]} failed: {java.cause(done.stdout)}")
+        raise ServerError(f"Neo4j's {action[0]} failed: {java.cause(done.stdout)}.")

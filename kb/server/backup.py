@@ -23,7 +23,7 @@ _COMPRESSED_ALREADY = (".dump", ".parquet")
 
 def kept_paths(home: Home) -> list[Path]:
     """What a backup holds beside the graph."""
-    return [home.ledger, home.text, home.counts, home.models, home.reports]
+    return [home.ledger, home.text, home.counts, home.models, home.reports, home.path / "review"]
 
 
 def holds_data(server: LocalServer) -> bool:

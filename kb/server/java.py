@@ -1,6 +1,7 @@
 """Running Neo4j's two programs, the server and the admin tool, on the Java from PyPI."""
 
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -73,5 +74,5 @@ def cause(output: str) -> str:
     """The line of a Java program's output that best says what went wrong."""
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     causes = [line for line in lines if line.startswith("Caused by")]
-    errors = [line for line in lines if "error" in line.lower()]
-    return (causes[-1:] or errors or lines or ["it ended without a message"])[0][:500]
+    errors = [line for line in lines if re.search("error|unrecognized|invalid", line, re.I)]
+    return (causes[-1:] or errors or lines or ["it ended without a message"])[0][:500].rstrip(".")
