@@ -3,16 +3,18 @@
 import codecs
 import io
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TextIO
 
 from kb.loaders.errors import InputError
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "euc_jp"]
+_ENCODINGS = ["utf_16", "utf_32", "cp932", "euc_jp"]
 _SAMPLE_BYTES = 1 << 20
+
+Advance = Callable[[float], None]
 
 
 def label(path: Path | str) -> str:
@@ -29,8 +31,9 @@ def suffix(path: Path | str) -> str:
 class _Source(io.RawIOBase):
     """A stream that fills each read, even from a pipe, and whose faults name the file."""
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
+    def __init__(self, stream: IO[bytes], name: str, after_read: Callable[[], None]) -> None:
         self._stream = stream
+        self._after_read = after_read
         self._name = name
 
     def readable(self) -> bool:
@@ -43,12 +46,16 @@ class _Source(io.RawIOBase):
             message = f"it is damaged or cut short ({error}). Copy or download it again."
             raise InputError.at(self._name, None, message) from error
         buffer[: len(data)] = data
+        self._after_read()
         return len(data)
 
 
 @contextmanager
-def open_bytes(path: Path | str) -> Iterator[io.BufferedReader]:
-    """Read a file, or standard input for `-`, through gzip, bzip2, xz or zstd."""
+def open_bytes(path: Path | str, *, advance: Advance | None = None) -> Iterator[io.BufferedReader]:
+    """Read a file, or standard input for `-`, through gzip, bzip2, xz or zstd.
+
+    `advance` is told how many bytes of the file on disk each read has used up.
+    """
     from xopen import xopen
 
     with ExitStack() as stack:
@@ -62,15 +69,30 @@ def open_bytes(path: Path | str) -> Iterator[io.BufferedReader]:
         stream = xopen(file, "rb", threads=0)
         if stream is not file:
             stack.enter_context(stream)
-        yield io.BufferedReader(_Source(stream, label(path)), _SAMPLE_BYTES)
+        position = 0
+
+        def report() -> None:
+            nonlocal position
+            if advance and file.seekable():
+                advance(file.tell() - position)
+                position = file.tell()
+
+        yield io.BufferedReader(_Source(stream, label(path), report), _SAMPLE_BYTES)
 
 
 @contextmanager
 def open_text(
-    path: Path | str, encoding: str | None = None, *, newline: str | None = None
+    path: Path | str,
+    encoding: str | None = None,
+    *,
+    newline: str | None = None,
+    advance: Advance | None = None,
 ) -> Iterator[TextIO]:
     """Like `open_bytes`, decoded. `newline` is that of `open`."""
-    with open_bytes(path) as stream, decoded(stream, label(path), encoding, newline) as text:
+    with (
+        open_bytes(path, advance=advance) as stream,
+        decoded(stream, label(path), encoding, newline) as text,
+    ):
         yield text
 
 
@@ -98,6 +120,11 @@ def decoded(
 
 
 def _encoding_of(sample: bytes) -> str:
+    # charset-normalizer ranks CP932 first for some valid UTF-8, such as "犬\nC++".
+    with suppress(UnicodeDecodeError):
+        codecs.getincrementaldecoder("utf-8")().decode(sample)
+        return "utf-8"
+
     from charset_normalizer import from_bytes
 
     # A full sample may end inside a character, which is at most four bytes long.

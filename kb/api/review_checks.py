@@ -45,6 +45,10 @@ class Vetting:
         term_of = {row["name"]: row["term"] for row in aliases}
         answers = [a._replace(other=term_of.get(a.other, a.other)) for a in answers]
         self._fetch({name for a in answers for name in (a.term, a.hypernym, a.other) if name})
+        names = [answer.term for answer in answers if answer.choice is Choice.not_a_term]
+        self._struck = set(
+            graph.read(saved.text("internal/review_struck"), names=names).column("name")
+        )
         wanted = {decision for answer in answers for decision in decisions_of(answer)}
         self._accepted: dict[str, set[str]] = defaultdict(set)
         placed = {name for d in wanted if d.verdict == "accept" for name in d[1:]}
@@ -71,7 +75,7 @@ class Vetting:
     def _in_force(self, answer: Answer, decisions: Iterable[Decision]) -> bool:
         edges = self._edges.get(answer.term, {})
         if answer.choice is Choice.not_a_term:
-            return False
+            return answer.term in self._struck and not edges
         return all(edges.get(d.hypernym) == _OUTCOMES[d.verdict] for d in decisions)
 
     def _obstacle(

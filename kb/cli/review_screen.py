@@ -14,7 +14,7 @@ from kb.cli.output import printable, readable
 from kb.loaders.names import checked_name, normalise
 from kb.loaders.pairs.answers import Answer, Choice
 
-_HELP = "a accept  r reject  o other parent  x not a term  s skip  b back  q save and quit"
+_HELP = "a accept  r reject  o other parent  x not a term  s skip  b back  q save, quit"
 # With a Japanese input method on, the keys a and o arrive as kana.
 _CHOICES = {
     **dict.fromkeys("aあ", Choice.accept),

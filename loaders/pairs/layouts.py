@@ -155,6 +155,8 @@ def _pair_columns(header: Header, sample: Grid, given: dict[str, int]) -> PairCo
         others = [n for n in _text_columns(sample) if n not in (hypernym, hyponym)]
         if not header.names and {hypernym, hyponym} & {0, 1}:
             others = [1 if 0 in (hypernym, hyponym) else 0]
+        if hypernym is None and hyponym is None and len(others) == 2:
+            hypernym = others.pop(0)
         if len(others) != 1 or (hypernym is None and hyponym is None):
             names = ", ".join(filter(None, header.names[:20]))
             raise sample.error(

@@ -13,6 +13,8 @@ from kb.loaders.pairs.tables import choose_grid, read_grids
 
 __all__ = ["TermOptions", "read_terms"]
 
+_TOTALS = ("total", "合計", "総計")  # the last row under a column of counts
+
 
 def read_terms(path: Path | str, options: TermOptions | None = None) -> list[str]:
     """The different terms of a file, or of standard input for `-`, normalised and in order.
@@ -34,6 +36,8 @@ def read_terms(path: Path | str, options: TermOptions | None = None) -> list[str
             body = _whole_lines(body, header)
         column = _only_choice(header, body)
     names = body.column(column)
+    if names and names[-1].lower() in _TOTALS and any(map(str.isdecimal, body.cells(-1))):
+        names.pop()
     for row, name in enumerate(names):
         limits.require_term(grid.file, body.lines[row], name)
         if reason := flaw(name, grid.mangled):

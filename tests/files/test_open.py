@@ -53,3 +53,12 @@ def test_errors_name_the_fix(tmp_path):
         read(path, "utf-8")
     with pytest.raises(InputError, match="no encoding"):
         read(path, "klingon")
+
+
+def test_progress_counts_the_bytes_on_disk(tmp_path):
+    with xopen(path := tmp_path / "a.gz", "wb", threads=0) as file:
+        file.write(TEXT.encode() * 100_000)
+    steps = []
+    with open_text(path, advance=steps.append) as file:
+        file.read()
+    assert sum(steps) == path.stat().st_size

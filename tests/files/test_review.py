@@ -57,7 +57,9 @@ def fill_in(base, saved, cells):
     """Write the sheet, and save it again with {term: {column: value}} typed in."""
     path = saved("", "out.xlsx")
     base.write_review_sheet(path, base.review_queue(), overwrite=True)
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     rows = [(dict(zip(header, row, strict=True)) | cells.get(row[0], {})).values() for row in rows]
     return saved({"review": [header, *rows]}, "in.xlsx")
 
@@ -127,11 +129,11 @@ def terminal(base):
         os.write(ours, keys.encode())
         shown = b""
         while until.encode() not in shown:
-            assert select.select([ours], [], [], 120)[0], shown.decode(errors="replace")
+            assert select.select([ours], [], [], 60)[0], shown.decode(errors="replace")
             shown += os.read(ours, 65536)
 
     try:
-        press("", until="q save and quit")
+        press("", until="q save")
         yield process, press
     finally:
         process.kill()
