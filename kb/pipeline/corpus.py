@@ -9,7 +9,6 @@ each setting, and a shard that was finished before an interruption is not parsed
 
 import json
 import shutil
-import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -193,7 +192,7 @@ def count_text(
 
             batches = _batches(documents(), SHARD_CHARACTERS)
             shards = (intake.shard(batch, dictionary) for batch in batches)
-            jobs = ((shard, drafts / uuid.uuid4().hex) for shard in shards if shard.keys)
+            jobs = ((shard, drafts) for shard in shards if shard.keys)
             for draft in map_shards(count_shard, jobs):
                 (store / "parts" / setting).mkdir(parents=True, exist_ok=True)
                 draft.rename(store / "parts" / setting / draft.name)

@@ -129,7 +129,7 @@ class Counts:
         """Make small counts from (noun, particle, verb, count) rows.
 
         `contexts` adds cells of the kinds `noun` and `coordination`; `sentences` lists the nouns of
-        each sentence. A noun's frequency is the sum of its cells, or its sentences if they are more.
+        each sentence. A noun's frequency is the greater of its cells' sum and its sentences.
         """
         cells = {kind: list((contexts or {}).get(kind, ())) for kind in _STORED_KINDS}
         cells["verb"] += [(noun, f"{case} {verb}", count) for noun, case, verb, count in triples]

@@ -1,5 +1,6 @@
 """The work on one shard of documents: parse them, and write or return what was found."""
 
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,14 +15,14 @@ from numpy.typing import NDArray
 from kb.loaders.corpus.documents import Body
 from kb.loaders.corpus.parsed import Counted
 from kb.loaders.text.contexts import Kind, Links, contexts
+from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parser import Parse, Parser
-from kb.loaders.text.parts import Sort
 from kb.loaders.text.patterns import coordinations, hypernym_patterns
 from kb.loaders.text.sentences import pieces, split_sentences
 from kb.loaders.text.trees import Tree
 from kb.loaders.text.triples import arguments
 
-ANALYSIS_VERSION = 1  # raise it when the same text would give other counts
+ANALYSIS_VERSION = 2  # raise it when the same text would give other counts
 _BATCH_CHARACTERS = 250_000
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -136,7 +137,7 @@ def _parse_tables(parse: Parse, keys: NDArray[np.int64], first: int) -> dict[str
             document[nouns],
             parse.sentence[nouns] + first,
             _texts(parse, term[nouns]),
-            parse.sort[nouns] == Sort.TERM,
+            parse.is_term()[nouns],
             np.ones(len(nouns), np.int64),
         ],
         "contexts": [
@@ -194,8 +195,9 @@ def _tables(shard: Shard) -> Iterator[dict[str, list[Any]]]:
 
 
 def count_shard(job: tuple[Shard, Path]) -> Path:
-    """Write one Parquet file for each of `SCHEMAS` into a new folder. Rows name their document."""
-    shard, folder = job
+    """Write one Parquet file for each of `SCHEMAS`, in a new folder under the given one."""
+    shard, drafts = job
+    folder = drafts / uuid.uuid4().hex  # named here, as a cluster may run a shard twice
     folder.mkdir()
     with ExitStack() as stack:
         writers = {

@@ -8,8 +8,9 @@ import numpy as np
 
 from kb.loaders.text import lexicon
 from kb.loaders.text.attachment import Ints
+from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parser import Mask, Parse
-from kb.loaders.text.parts import Link, Sort
+from kb.loaders.text.parts import Link
 from kb.loaders.text.triples import Arguments, arguments, attached, predicate_nouns
 
 _MAX_CONJUNCTS = 8  # how far along a list a shared verb or hypernym is handed back
@@ -48,12 +49,9 @@ class Links:
         listed = (self.link == Link.LISTING) | (self.link == Link.COMMA)
         listed |= (self.link == Link.BARE) & joining[self.child + 1]
         # A quoted list needs no commas: 「日ハム」「ハム」.
-        listed |= (self.link == Link.GAP) & (parse.content["opens"][self.head] > 0) & self._closed()
+        quoted = (parse.tail["closes"][self.child] > 0) & (parse.content["opens"][self.head] > 0)
+        listed |= (self.link == Link.GAP) & quoted
         self.listed: Mask = listed & self.both_named
-
-    def _closed(self) -> Mask:
-        closed: Mask = self.parse.tail["closes"][self.child] > 0
-        return closed
 
     def with_conjuncts(self, phrases: Ints) -> Iterator[tuple[Ints, Ints]]:
         """The phrases, then the nouns listed before them; each with its position in `phrases`."""
@@ -110,6 +108,9 @@ def contexts(links: Links) -> Iterator[Contexts]:
     yield from both_ways(Kind.NOUN, adnominal, text[child[adnominal]])
     stated = links.both_named & links.is_predicate[head]
     yield from both_ways(Kind.NOUN, stated & number.among(text[child], ("は", "とは")), "は")
+
+    labelled = np.flatnonzero(parse.content["label"]).astype(np.int32)
+    yield rows(Kind.NOUN, labelled, "〜", parse.content["label"][labelled], "")
 
     # Modifiers: 走る犬 and 白い犬. 犬が白い says the same as the latter.
     modifying = parse.tail["attributive"][child] > 0

@@ -15,14 +15,16 @@ from numpy.typing import NDArray
 
 from kb.loaders.text import parts
 from kb.loaders.text.attachment import Floats, Ints, Model, attach, shipped_model
-from kb.loaders.text.parts import Sort
+from kb.loaders.text.nouns import Sort
+from kb.loaders.text.parts import Link
 from kb.loaders.text.phrases import boundaries
 from kb.loaders.text.tokens import MAX_VOCABULARY, Tokeniser
 from kb.loaders.text.trees import Tree
 
 Mask = NDArray[np.bool_]
 
-_MAX_CONTENTS = 600_000  # about 300 MB
+_NOUN_LINKS = (Link.CASE, Link.ADNOMINAL, Link.LISTING, Link.COMMA, Link.GAP)
+_MAX_CONTENTS = 200_000  # the pool restarts a worker that grows by 300 MB
 
 
 def _record_type(fields: Sequence[str], extra: Sequence[str], features: int) -> np.dtype[np.void]:
@@ -32,6 +34,7 @@ def _record_type(fields: Sequence[str], extra: Sequence[str], features: int) -> 
 
 _CONTENT = _record_type(parts.Content._fields, ["ending"], parts.CONTENT_FEATURES)
 _TAIL = _record_type(parts.Tail._fields, ["topic"], parts.TAIL_FEATURES)
+_CONTENT_TEXTS = parts.Content._fields.index("sort")
 _pack_content = struct.Struct(f"{_CONTENT.itemsize // 4}i").pack
 _pack_tail = struct.Struct(f"{_TAIL.itemsize // 4}i").pack
 
@@ -87,10 +90,16 @@ class Parse:
         """What the attachment model sees, in the order of its columns."""
         content, tail = self.content, self.tail
         predicate = (self.verb > 0) | (content["letter"] == ord("A"))
-        predicate |= tail["link"] == parts.Link.COPULA
+        predicate |= tail["link"] == Link.COPULA
         columns = [content["features"], tail["features"], content["opens"], tail["closes"]]
         columns += [tail["comma"], tail["topic"], predicate, tail["case"], content["ending"]]
         return np.ascontiguousarray(np.column_stack(columns), np.int32)
+
+    def is_term(self) -> Mask:
+        """The mentions that name a kind or a thing. A doubtful noun must also be used as one."""
+        vouched = np.isin(self.tail["link"], _NOUN_LINKS) | (self.content["doubtful"] == 0)
+        found: Mask = (self.sort == Sort.TERM) & vouched
+        return found
 
     def ends(self) -> Ints:
         """The position after each sentence's last phrase."""
@@ -112,12 +121,11 @@ class Parser:
         return [row(feature, 0) for feature in features]
 
     def _content_record(self, codes: str) -> bytes:
-        noun, term, verb, adjective, word, *numbers, features = parts.read_content(
-            self._tokeniser.decode(codes)
-        )
-        number = self._strings
-        texts = number[noun], number[term], number[verb], number[adjective], number[word]
-        return _pack_content(*texts, *numbers, ord(noun[-1:] or " "), *self._feature_rows(features))
+        content = parts.read_content(self._tokeniser.decode(codes))
+        texts = map(self._strings.__getitem__, content[:_CONTENT_TEXTS])
+        ending = ord(content.noun[-1:] or " ")
+        features = self._feature_rows(content.features)
+        return _pack_content(*texts, *content[_CONTENT_TEXTS:-1], ending, *features)
 
     def _tail_record(self, codes: str) -> bytes:
         text, case, *numbers, features = parts.read_tail(self._tokeniser.decode(codes))
@@ -140,7 +148,7 @@ class Parser:
         tail = np.frombuffer(b"".join(map(self._tails.__getitem__, cut[1::2])), _TAIL)
         either = content["letter"] == ord("W")
         nominal = tail["nominal"] > 0
-        adjectival = (content["adjective"] > 0) & (tail["link"] == parts.Link.ADJECTIVAL)
+        adjectival = (content["adjective"] > 0) & (tail["link"] == Link.ADJECTIVAL)
         before_ni = tail["case"] == self._strings["に"]
         adjectival |= before_ni & (content["adverbial"] > 0)
         return Parse(

@@ -6,19 +6,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from kb.loaders.text import lexicon
+from kb.loaders.text.nouns import NO_NOUN, Sort, read_noun
 from kb.loaders.text.phrases import is_noun, surface
-from kb.loaders.text.tokens import USER_TERM, Word
-
-MAX_TERM = 30  # characters; a longer run of nouns is a heading or a list without its commas
-
-
-class Sort(IntEnum):
-    """How much a noun says, from least to most."""
-
-    NONE = 0
-    FUNCTION = 1  # number, date, pronoun, formal noun
-    VAGUE = 2  # a noun, but no name for a kind or a thing: 天球上, 第3部隊
-    TERM = 3
+from kb.loaders.text.tokens import Word
 
 
 class Link(IntEnum):
@@ -38,10 +28,12 @@ class Link(IntEnum):
 class Content(NamedTuple):
     noun: str  # as written
     term: str  # as counted
+    label: str
     verb: str
     adjective: str
     word: str  # the text of a content part of one morpheme
     sort: Sort
+    doubtful: bool
     letter: int  # of the last morpheme
     opens: int  # brackets
     adverbial: bool  # with に it is an adverb: 一般的に
@@ -66,62 +58,7 @@ CONTENT_FEATURES = 7
 TAIL_FEATURES = 5
 
 _PUNCTUATION = frozenset(")>,.yjJ+_$")
-_FRAGMENT = re.compile(
-    r"^[ぁぃぅぇぉっゃゅょゎんをァィゥェォッャュョヮンヵヶー々ゝゞヽヾ〆]|[っッ]$"
-    r"|^[ぁ-ヿA-Za-zΑ-я]$|^[ぁ-ゖ]ー*$|^[a-z]{2}$|(.)\1\1|[〓�]"
-)
-_NUMBERED = re.compile("^P*D+(?:jD+)*(?:[CYXT]|$)|D[CY][CYXTD]*$|[^LGj_D]D+$|DY")
-_DIGITS = re.compile(r"[\d〇一二三四五六七八九十百千万億兆数何,.]+")
-_DATE_OR_COUNT = re.compile(
-    r"\d(?:年|年度|年代|世紀|月|日|時|分)(?:[春夏秋冬末頃朝夜]|[前後]半|[初中末]期|[上中下]旬|初頭)?$"
-    r"|^[\d一二三四五六七八九十幾]+[つ月日人]$"
-)
 _COPULAS = re.compile("(?:であ[るりっ]|だ(?:った)?$|で(?:す|した|ございます)|でもあ|で$)")
-
-
-def _trimmed(run: Sequence[Word]) -> Sequence[Word]:
-    """A noun without its honorific, plural or pointing affixes."""
-    while len(run) > 1 and run[-1].surface in lexicon.LOOSE_SUFFIXES:
-        run = run[:-1]
-    if len(run) > 1 and run[0].surface in lexicon.LOOSE_PREFIXES and len(run[1].surface) > 1:
-        run = run[1:]
-    return run
-
-
-def _sort(run: Sequence[Word], term: str, letters: str) -> Sort:
-    if run[-1].subdetail == USER_TERM and len(run) == 1:
-        return Sort.TERM
-    if _DATE_OR_COUNT.search(term):
-        return Sort.FUNCTION
-    if letters[-1] in "RFtDCY" and not (letters[-1] == "D" and letters[0] in "LG"):
-        return Sort.FUNCTION if letters[0] in "RFtDP" or letters[-1] != "C" else Sort.VAGUE
-    if letters[0] in "Rt" or letters == "T" or ("D" in letters and _NUMBERED.match(letters)):
-        counted = letters[-1] in "NGS" and letters[0] in "PD" and "Y" not in letters
-        return Sort.VAGUE if counted else Sort.FUNCTION
-    vague = (
-        letters[0] in "XZCY"
-        or letters[-1] == "T"
-        or len(term) > MAX_TERM
-        or term in lexicon.EMPTY_NOUNS
-        or (len(run) > 1 and run[-1].surface in lexicon.RELATIONAL_ENDINGS)
-        or ("D" in letters and _NUMBERED.search(letters))
-        or _FRAGMENT.search(term)
-        # Kana that the dictionary lacks are nearly always a piece of a misread word.
-        or any(not word.known and "ぁ" <= word.surface[0] <= "ゖ" for word in run)
-    )
-    return Sort.VAGUE if vague else Sort.TERM
-
-
-def _noun(run: Sequence[Word], letters: str) -> tuple[str, str, Sort]:
-    if letters[-1] == ">":
-        title = surface(run[:-1]).strip()
-        return title, title, Sort.VAGUE if _FRAGMENT.search(title) else Sort.TERM
-    core = _trimmed(run)
-    term = surface(core).strip("・")
-    sort = _sort(core, term, "".join([word.letter for word in core]))
-    if sort is Sort.FUNCTION and "D" in letters:
-        term = _DIGITS.sub("#", term)  # 3本 and 五本 say the same about a noun
-    return surface(run).strip("・"), term, sort
 
 
 def read_content(content: Sequence[Word]) -> Content:
@@ -131,13 +68,13 @@ def read_content(content: Sequence[Word]) -> Content:
         opens += 1
     run = content[opens:]
     if not run:
-        return Content("", "", "", "", "", Sort.NONE, 0, 0, False, ("",) * CONTENT_FEATURES)
-    letters = "".join([word.letter for word in run])
+        return Content(
+            "", "", "", "", "", "", Sort.NONE, False, 0, 0, False, ("",) * CONTENT_FEATURES
+        )
     last = run[-1]
-    noun, term, sort = "", "", Sort.NONE
+    named = last.letter == "W" or is_noun(run)
+    noun, term, label, sort, doubtful = read_noun(run) if named else NO_NOUN
     verb = adjective = ""
-    if last.letter == "W" or is_noun(run):
-        noun, term, sort = _noun(run, letters)
     if last.letter in "Uu":
         verb = surface(run[:-1]) + last.lemma
     elif last.letter in "VWv":
@@ -151,7 +88,7 @@ def read_content(content: Sequence[Word]) -> Content:
         f"tag {last.pos} {last.detail} {last.subdetail}",
         f"word {verb or last.lemma}",
         f"end {(noun or last.surface)[-1:]}",
-        f"shape {letters[0]} {min(len(letters), 3)} {int(sort)}",
+        f"shape {run[0].letter} {min(len(run), 3)} {int(sort)}",
         f"start {run[0].detail} {run[0].subdetail}",
         f"opens {min(opens, 1)}",
     )
@@ -159,9 +96,8 @@ def read_content(content: Sequence[Word]) -> Content:
     adverbial = bool(adjective) or noun in lexicon.ADVERBS_WITH_NI
     verb = lexicon.VERB_SPELLINGS.get(verb, verb)
     word = last.surface if len(run) == 1 else ""
-    return Content(
-        noun, term, verb, adjective, word, sort, ord(last.letter), opens, adverbial, features
-    )
+    texts = noun, term, label, verb, adjective, word
+    return Content(*texts, sort, doubtful, ord(last.letter), opens, adverbial, features)
 
 
 def _case(particles: Sequence[Word]) -> str:

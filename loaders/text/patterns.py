@@ -8,8 +8,8 @@ import numpy as np
 from kb.loaders.text import lexicon
 from kb.loaders.text.attachment import Ints
 from kb.loaders.text.contexts import Links
+from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parser import Mask
-from kb.loaders.text.parts import Sort
 
 # Yamada et al. 2011, section 6.5. A is the hyponym.
 PAPER_PATTERNS = (
@@ -111,7 +111,7 @@ def hypernym_patterns(links: Links) -> Iterator[Matches]:
 
 
 def coordinations(links: Links) -> tuple[Ints, Ints, Ints]:
-    """The phrases A, B and C of each 「AやBなどのC」 (Aizawa 2008); C is -1 for a plain 「AやB」."""
+    """The phrases of each 「AやBなどのC」 (Aizawa 2008). C is -1 for a plain 「AやB」."""
     parse = links.parse
     text, term = parse.tail["text"], parse.content["term"]
     is_term = parse.sort == Sort.TERM

@@ -2,13 +2,13 @@
 
 The grammar is a regular expression over one letter for each morpheme:
 
-    N noun        S サ変 noun      K adjectival noun   T time or quantity noun   t the same, adverbial
-    L Latin word  D numeral       C counter           Y date unit               P prefix
-    X suffix      Z サ変 suffix    R pronoun           F formal noun             M adverb and the like
-    G katakana noun
-    V verb        W its 連用形     U する, できる        u v auxiliary verbs       A adjective
-    c を が の や  p other particle  x auxiliary        J ・ =                    j + marks inside names
-    ( ) brackets  < > 『 』        , comma   . stop    _ space   y other mark    $ end of sentence
+    nouns    N common or proper, G katakana, L Latin, S サ変, K adjectival, R pronoun, F formal,
+             T time or quantity, t the same used as an adverb, D numeral
+    affixes  P prefix, X suffix, Z サ変 suffix, C counter, Y date unit
+    verbs    V verb, W its 連用形, U する or できる, u and v auxiliary ones; A adjective
+    others   c を が の や, p other particle, x auxiliary, M adverb and the like
+    marks    J ・ and =, j and + marks inside names, ( ) brackets, < > 『 』, `,` comma, `.` stop,
+             _ space, y any other, $ end of sentence
 """
 
 import re
@@ -23,8 +23,8 @@ _NOUN_PART = rf"""(?:
       (?!{_VERBAL_NOUN}) (?:
           D(?:jD|D)*Y[XT]*(?=D|[^NGSKLP])   # a date runs on into a date only
         | D(?!(?:jD|D)*Y)
-        | P+(?=[NGSKTLDW]) | [NGSKTXZCY] | L\+? )
-    | (?<=[NGSKLP])F(?=[NGSX])
+        | P+(?=[NGSKTLDWXZC]) | [NGSKTXZCY] | L\+? )
+    | (?<=[NGSKLP])F(?=[NGSX]) | (?<=[NGSKLXZ])P(?=[cp])
     | W(?=[XZc]) | (?<=[NGSP])W(?=[NGS])     # 読み方, 水飲み場
     | (?<=[LD])[j_](?=L) | (?<=[LD])j(?=D) | (?<=L)_(?=D(?![CY]))
     | (?<=[GL])J(?=[GL])                   # ハリー・ポッター, but 企画|販売
@@ -60,10 +60,10 @@ def surface(run: Sequence[Word]) -> str:
 
 def is_noun(content: Sequence[Word], tail: Sequence[Word] = ()) -> bool:
     """Whether a content part is a noun. A 連用形 is one before を, が, の or や."""
-    last = content[-1].letter if content else ""
+    last = content[-1].letter if content else "$"
     if last == "W":
         return bool(tail) and tail[0].letter == "c"
-    return last in _NOUN_LETTERS or (last in "+>" and len(content) > 1)
+    return last in _NOUN_LETTERS or (last in "+>P" and len(content) > 1)
 
 
 class Phrase(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -35,7 +36,8 @@ END = Word("", "EOS", "*", "*", "*", "", True, "$")
 _WIDE = {" ": "\u3000", "(": "（", ")": "）", "!": "！", "?": "？", ":": "：", "[": "［", "]": "］"}
 _NARROW = str.maketrans({wide: narrow for narrow, wide in _WIDE.items()})
 _LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я]+")
-_KATAKANA = re.compile("[ァ-ー]{2,}")
+_KATAKANA = re.compile("[ァ-ー]+")
+_KANJI = re.compile("[一-鿿]+")
 _MARKS = {
     **dict.fromkeys("「([{【〈《〔“‘<", "("),
     **dict.fromkeys("」)]}】〉》〕”’>", ")"),
@@ -75,8 +77,6 @@ def _noun_letter(surface: str, detail: str, subdetail: str) -> str:
         return _SUFFIXES.get(subdetail, "X")
     if subdetail == "助動詞語幹" or (detail == "非自立" and surface in ("の", "ん")):
         return "x"
-    if detail not in ("数", "代名詞", "非自立") and _KATAKANA.fullmatch(surface):
-        return "G"
     return _NOUNS.get(detail, "N")
 
 
@@ -89,6 +89,11 @@ def _letter(surface: str, pos: str, detail: str, subdetail: str, form: str, lemm
         return "L"
     if not any(map(str.isalnum, surface)):
         return "y"
+    # MeCab reads the pieces of an unknown name as whatever fits: ホ|ビット, 乳|濁|液.
+    if _KATAKANA.fullmatch(surface) and subdetail != "助数詞" and pos not in ("動詞", "形容詞"):
+        return "G"
+    if form in ("体言接続特殊２", "ガル接続") and _KANJI.fullmatch(surface):
+        return "N"
     match pos:
         case "名詞":
             return _noun_letter(surface, detail, subdetail)
@@ -115,6 +120,7 @@ def _read_word(line: str) -> Word:
     surface, _, features = line.partition("\t")
     pos, detail, subdetail, _, _, form, lemma, *readings = features.split(",")
     surface = surface.translate(_NARROW)
+    pos, detail, subdetail, form = map(sys.intern, (pos, detail, subdetail, form))
     if lemma == "*" or pos == "記号":
         lemma = surface
     letter = _letter(surface, pos, detail, subdetail, form, lemma)
@@ -171,7 +177,7 @@ def widen(text: str) -> str:
     return text
 
 
-MAX_VOCABULARY = 400_000  # distinct morphemes kept; codes end at 1,114,111
+MAX_VOCABULARY = 120_000  # distinct morphemes kept; codes end at 1,114,111
 
 
 @cache

@@ -26,8 +26,8 @@ from kb.loaders.text.parts import read_content, read_tail
 from kb.loaders.text.phrases import phrases
 from kb.loaders.text.trees import Tree
 
-# Chosen on every tenth run of 50 training sentences, held out with --hold-out.
-HIDDEN_UNITS = 64
+# To try other values, score them with --hold-out and not on a test set.
+HIDDEN_UNITS = 96
 MIN_FEATURE_COUNT = 5
 EPOCHS = 14
 LEARNING_RATE = 0.03
@@ -130,11 +130,11 @@ def train(trees: Sequence[Tree], seed: int = 0) -> Model:
     size = attachment.PAIR_ROWS + len(features) * attachment.ROLES
     vectors = np.zeros((size, HIDDEN_UNITS), np.float32)
     # Half of the units vote for a candidate and half against it; only their inputs are learnt.
-    output = np.resize(np.array([1, -1], np.float32), HIDDEN_UNITS) * np.float32(OUT)
+    output = np.resize(np.array([1, -1], np.float32), HIDDEN_UNITS) * np.float32(2 / HIDDEN_UNITS**0.5)
     candidates, choices = _choices(Parser(model=Model(features, vectors, output)).adopt(trees))
     frequent = np.bincount(candidates.ravel(), minlength=size) > 500
-    vectors[frequent] = random.normal(0, INIT, (frequent.sum(), HIDDEN_UNITS))
-    squares = np.full(size, SQ, np.float32)
+    vectors[frequent] = random.normal(0, 0.05, (frequent.sum(), HIDDEN_UNITS))
+    squares = np.full(size, 0.01, np.float32)
     mean = np.zeros_like(vectors)
     for epoch in range(EPOCHS):
         kept = (random.random((len(choices), SLOTS)) >= FEATURE_DROPOUT).astype(np.int32)
@@ -142,9 +142,6 @@ def train(trees: Sequence[Tree], seed: int = 0) -> Model:
         if epoch >= EPOCHS // 2:
             mean += vectors / (EPOCHS - EPOCHS // 2)
     return Model(features, mean, output)
-
-
-OUT, INIT, SQ = 0.25, 0.05, 0.01
 
 
 def accuracy(model: Model, trees: Sequence[Tree]) -> float:

@@ -6,8 +6,8 @@ import numpy as np
 
 from kb.loaders.text import lexicon
 from kb.loaders.text.attachment import Ints
+from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parser import Mask, Parse
-from kb.loaders.text.parts import Sort
 
 MIN_CERTAINTY = 0.45  # an attachment that the model doubts more than this is not used
 
