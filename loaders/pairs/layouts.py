@@ -233,6 +233,8 @@ def _by_cells(body: Grid, sample: Grid, options: PairOptions) -> Layout:
     first, second, *rest = filled
     if _is_expanded(body):
         return PairColumns(first, second, nict=True, chains=True)
+    if second > first + 1 and second not in texts:
+        raise body.error(f"column {first + 2}, for the hyponyms, is blank. Give {_AS_PAIRS}.")
     if not rest:
         return PairColumns(first, second)
     if rest[0] not in texts:
