@@ -88,4 +88,4 @@ def _queries() -> dict[str, str]:
 
 def _entry(name: str, text: str) -> str:
     description = escape(text.partition("\n")[0].removeprefix("// "))
-    return f'<p><a data-exec="{escape(text)}"><b>{name}</b></a><br>{description}</p>'
+    return f'<p><a data-populate="{escape(text)}"><b>{name}</b></a><br>{description}</p>'

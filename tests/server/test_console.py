@@ -60,7 +60,7 @@ def test_sign_in_follow_the_guide_and_see_the_evidence(base, page):
 
     page.get_by_text("Take the surest acquisition").click()
     page.get_by_test_id("frameContents").get_by_text("深川めし").first.wait_for()
-    page.get_by_text("Draw the evidence").click()
+    page.get_by_text("Draw the evidence").locator("i").click()
     page.locator("g.relationship").first.wait_for(state="attached")
 
     captions = {re.sub(r"\s", "", text) for text in page.locator("g.node").all_text_contents()}
@@ -70,4 +70,12 @@ def test_sign_in_follow_the_guide_and_see_the_evidence(base, page):
         for edge in page.locator("g.relationship").all()
     }
     assert colours == {"IS_A": "#4C8EDA", "ACQUIRED": "#F79767", "SIMILAR_TO": "#A5ABB6"}
+
+    page.get_by_text("Next", exact=True).click()
+    page.get_by_text("other, hypernym or text").locator("i").click()
+    newest = page.get_by_test_id("frame").first
+    newest.get_by_test_id("frameContents").get_by_text("うどん").wait_for()
+    page.locator("a", has=page.get_by_text("score", exact=True)).locator("i").click()
+    newest.get_by_text("Started streaming").wait_for()
+    assert "料理" in newest.get_by_role("table").inner_text()
     assert set(answered) - {None} == {"127.0.0.1"}
