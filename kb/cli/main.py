@@ -23,6 +23,7 @@ COMMANDS = {
     "load wikipedia": ("loading:load_wikipedia", BUILD),
     "load corpus": ("loading:load_corpus", BUILD),
     "extract pairs": ("wikipedia:extract_pairs", BUILD),
+    "extract triples": ("triples:extract_triples", BUILD),
     "download jawiki": ("wikipedia:download_jawiki", BUILD),
     "train pairs": ("wikipedia:train_pairs", BUILD),
     "sources": ("loading:sources", BUILD),

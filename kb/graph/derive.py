@@ -17,6 +17,7 @@ OUR_PROPERTIES = frozenset(
     | {"score", "probability", "method", "neighbours"}
 )
 MAX_ARTICLES = 20  # named on one edge; the batches keep them all
+_BARE = (None, "", "", "")  # no score, origin, sense or article
 
 
 class Edge(NamedTuple):
@@ -64,7 +65,7 @@ def derive(
             left_out[pair] = Reason.SAME
         elif not_terms and _struck_out(pair, rows, not_terms):
             left_out[pair] = Reason.NOT_A_TERM
-        elif len(rows) == 1 and row.kind == Kind.PAIR and row.score is None and not row.origin:
+        elif len(rows) == 1 and row.kind == Kind.PAIR and row[2:6] == _BARE:
             edges[pair] = plain[row.batch]  # most rows of a pair file: one shared object
         else:
             edge = _edge(rows, history)

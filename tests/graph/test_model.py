@@ -43,9 +43,9 @@ class Model:
         laid.add_nodes_from(NAMES)
         for wanted, edge_type in (("accept", "IS_A"), ("load", "IS_A"), ("acquire", "ACQUIRED")):
             for pair in (pair for verb, pairs in active if verb == wanted for pair in pairs):
-                if pair not in rejected and pair not in laid.edges:
-                    if not nx.has_path(laid, pair[1], pair[0]):
-                        laid.add_edge(*pair, type=edge_type)
+                open_pair = pair not in rejected and pair not in laid.edges
+                if open_pair and not nx.has_path(laid, pair[1], pair[0]):
+                    laid.add_edge(*pair, type=edge_type)
         found = {"IS_A": [], "ACQUIRED": [], "REJECTED": sorted(rejected)}
         for hyponym, hypernym, edge_type in sorted(laid.edges(data="type")):
             found[edge_type].append((hyponym, hypernym))
