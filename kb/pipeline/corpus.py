@@ -12,7 +12,7 @@ import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,16 +26,32 @@ from numpy.typing import NDArray
 from kb.errors import InputError, KBError
 from kb.home import replacing
 from kb.loaders.corpus.dictionary import compile_dictionary
-from kb.loaders.corpus.documents import SUFFIXES, Body, Document, corpus_files, read_documents
+from kb.loaders.corpus.documents import (
+    SUFFIXES,
+    Body,
+    Document,
+    corpus_files,
+    is_wikipedia,
+    read_documents,
+)
 from kb.loaders.corpus.options import TextOptions
 from kb.loaders.corpus.parsed import Counted
-from kb.loaders.corpus.shards import ANALYSIS_VERSION, Shard, count_shard, shard_triples, size_of
-from kb.loaders.wikipedia.dump import CutShortError
+from kb.loaders.corpus.shards import (
+    ANALYSIS_VERSION,
+    Shard,
+    count_shard,
+    dump_texts,
+    shard_triples,
+    size_of,
+)
+from kb.loaders.wikipedia import dump
 from kb.pipeline.merge import merge_parts
 from kb.pipeline.pool import map_shards
-from kb.progress import log, task
+from kb.progress import Advance, log, task
+from kb.resources import require_room
 
 SHARD_CHARACTERS = 2_000_000
+_STORE_BYTES_PER_FILE_BYTE = 0.5  # the least seen: plain UTF-8 text; compressed files need more
 _SHARD_DOCUMENTS = 100_000
 _TRIPLE_SHARD_CHARACTERS = 500_000
 
@@ -160,13 +176,24 @@ def _dictionary(options: TextOptions, folder: Path) -> Path | None:
     return compile_dictionary(Path(source), folder) if source else None
 
 
-def _documents(file: Path, options: TextOptions) -> Iterator[Document]:
-    try:
-        yield from read_documents(file, options.text_column, options.encoding)
-    except CutShortError as error:
-        if not options.partial:
-            raise
-        log.warning("Took the whole pages only. %s", error)
+def _articles(file: Path, options: TextOptions, advance: Advance) -> Iterator[Document]:
+    def shards() -> Iterator[dump.Shard]:
+        try:
+            for shard in dump.read_shards(file):
+                advance(shard.file_bytes)
+                yield shard
+        except dump.CutShortError as error:
+            if not options.partial:
+                raise
+            log.warning("Took the whole pages only. %s", error)
+
+    texts = chain.from_iterable(map_shards(dump_texts, shards()))
+    return map(Document, count(1), texts)
+
+
+def _documents(files: Iterable[Path], options: TextOptions, advance: Advance) -> Iterator[Document]:
+    for file in files:
+        yield from (_articles if is_wikipedia(file) else read_documents)(file, options, advance)
 
 
 def count_text(
@@ -178,19 +205,16 @@ def count_text(
     """
     options = options or TextOptions()
     files = _files(paths)
+    sizes = [file.stat().st_size if file.is_file() else 0 for file in files]
+    if not _parts(store):  # otherwise most of the text may be known already
+        require_room("Counting", store, disk=sum(sizes) * _STORE_BYTES_PER_FILE_BYTE)
     with _lock(store), TemporaryDirectory(prefix=".draft-", dir=store) as scratch:
         drafts = Path(scratch).resolve()
         dictionary = _dictionary(options, drafts)
         setting = f"v{ANALYSIS_VERSION}" + (f"-{dictionary.stem}" if dictionary else "")
         intake = _Intake(_parts(store, setting))
-        with task("Counting text", len(files)) as advance:
-
-            def documents() -> Iterator[Document]:
-                for file in files:
-                    yield from _documents(file, options)
-                    advance(1)
-
-            batches = _batches(documents(), SHARD_CHARACTERS)
+        with task("Counting text", sum(sizes) or None) as advance:
+            batches = _batches(_documents(files, options, advance), SHARD_CHARACTERS)
             shards = (intake.shard(batch, dictionary) for batch in batches)
             jobs = ((shard, drafts) for shard in shards if shard.keys)
             for draft in map_shards(count_shard, jobs):
@@ -227,7 +251,9 @@ def merge_counts(
             part for setting in sorted({s for _, s in loads}) for part in _parts(store, setting)
         ]
         out.parent.mkdir(parents=True, exist_ok=True)
-        with task("Merging counts"), replacing(out) as draft:
+        stored = sum(file.stat().st_size for part in parts for file in part.iterdir())
+        require_room("Merging counts", out.parent, disk=stored)
+        with replacing(out) as draft:
             sentences = any(option["sentences"] for option in options)
             merge_parts(loads, parts, aliases, draft, sentences=sentences)
 
@@ -260,7 +286,7 @@ def extract_triples(
     files = _files(paths)
     with TemporaryDirectory() as scratch:
         dictionary = _dictionary(options, Path(scratch))
-        documents = chain.from_iterable(_documents(file, options) for file in files)
+        documents = _documents(files, options, lambda _bytes: None)
         shards = (
             Shard([line for line, _ in batch], [body for _, body in batch], dictionary)
             for batch in _batches(documents, _TRIPLE_SHARD_CHARACTERS)

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from kb.loaders.corpus.shards import SCHEMAS
 from kb.loaders.text.contexts import Kind
+from kb.progress import Advance, task
 from kb.similarity.counts import Counts, CountsWriter
 
 _MAX_MEMORY = 3 * 2**30  # bytes; never more than a third of the machine's either
@@ -43,7 +44,8 @@ _NOUNS = """
 # Contexts become numbers before the cells are added up, which keeps that table small.
 _CELLS = """
     CREATE OR REPLACE TABLE written AS
-    SELECT before, word, "after", sum(count)::BIGINT AS total, {label} AS label
+    SELECT before, word, "after", sum(count)::BIGINT AS total,
+           before || coalesce(aliases.term, word) || "after" AS label
     FROM (SELECT before, word, "after", sum(count) AS count
           FROM contexts WHERE kind = {kind} GROUP BY ALL)
     LEFT JOIN aliases ON word = variant AND {kind} != {verb} GROUP BY ALL;
@@ -59,7 +61,6 @@ _CELLS = """
     FROM contexts JOIN cols USING (before, word, "after") JOIN rows ON noun = spelling
     WHERE kind = {kind} GROUP BY ALL
 """
-_LABEL = """before || coalesce(aliases.term, word) || "after" """
 _SENTENCES = """
     SELECT row, (dense_rank() OVER (ORDER BY document, sentence) - 1)::INTEGER AS col, 1 AS count
     FROM (SELECT DISTINCT row, document, sentence
@@ -129,25 +130,33 @@ def merge_parts(
             "memory_limit": f"{memory}B",
             "temp_directory": scratch,
         }
-        with duckdb.connect(config=settings) as database:
+        with (
+            task("Merging counts", len(Kind) + 2) as advance,
+            duckdb.connect(config=settings) as database,
+        ):
             database.execute("SET enable_progress_bar = false")
             database.register(
                 "aliases", _strings(variant=list(aliases), term=list(aliases.values()))
             )
             _open_parts(database, loads, parts)
-            _write(database, CountsWriter(out), sentences)
+            _write(database, CountsWriter(out), sentences, advance)
 
 
-def _write(database: duckdb.DuckDBPyConnection, writer: CountsWriter, sentences: bool) -> None:
+def _write(
+    database: duckdb.DuckDBPyConnection, writer: CountsWriter, sentences: bool, advance: Advance
+) -> None:
     def table(query: str) -> pa.Table:
         return database.sql(query).to_arrow_table()
 
     database.execute(_NOUNS)
     writer.nouns(table("SELECT name, frequency, is_term FROM nouns ORDER BY row"))
+    advance(1)
     for kind in Kind:
-        cells = table(_CELLS.format(kind=kind.value, verb=Kind.VERB.value, label=_LABEL))
+        cells = table(_CELLS.format(kind=kind.value, verb=Kind.VERB.value))
         writer.matrix(kind.name.lower(), cells, table("SELECT label FROM labels ORDER BY col")[0])
+        advance(1)
     if sentences:
         writer.sentences(table(_SENTENCES))
     total = table("SELECT coalesce(sum(sentences), 0)::BIGINT FROM documents")[0][0].as_py()
     writer.finish(total, table(_PATTERNS), table(_COORDINATIONS))
+    advance(1)

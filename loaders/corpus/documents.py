@@ -8,11 +8,13 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from kb.loaders.corpus.options import TextOptions
 from kb.loaders.corpus.parsed import Counted, is_counted, read_conllu, read_counted
 from kb.loaders.errors import InputError
-from kb.loaders.files import label, open_bytes, open_text, suffix
+from kb.loaders.files import Advance, label, open_bytes, open_text, suffix
 from kb.loaders.names import normalise
 from kb.loaders.text.trees import Tree
+from kb.loaders.wikipedia.dump import is_dump
 
 MAX_LINE = 100_000_000  # characters in one line or record
 
@@ -45,7 +47,10 @@ def corpus_files(paths: Iterable[Path | str]) -> CorpusFiles:
             for file in sorted(path.rglob("*")):
                 hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
                 if file.is_file() and not hidden:
-                    (found.files if suffix(file) in SUFFIXES else found.skipped).append(file)
+                    known = suffix(file) in SUFFIXES or suffix(file).startswith(
+                        ".xml-p"
+                    )  # a split dump
+                    (found.files if known else found.skipped).append(file)
         elif path.exists() or str(path) == "-":
             found.files.append(path)
         else:
@@ -53,35 +58,35 @@ def corpus_files(paths: Iterable[Path | str]) -> CorpusFiles:
     return found
 
 
-def read_documents(
-    path: Path, text_column: str | None = None, encoding: str | None = None
-) -> Iterator[Document]:
-    """A file's documents: lines of plain text, records, articles or parsed sentences.
+def is_wikipedia(path: Path) -> bool:
+    """Whether a file is a MediaWiki dump, whose articles `kb.loaders.wikipedia` reads."""
+    return suffix(path).startswith(".xml") or (path.is_file() and is_dump(path))
 
-    The extension tells the format. Anything unknown is plain text, unless it is a MediaWiki dump.
+
+def read_documents(path: Path, options: TextOptions, advance: Advance) -> Iterator[Document]:
+    """A file's documents: lines of plain text, records, parsed sentences or blocks of counts.
+
+    The extension tells the format, and anything unknown is plain text. `advance` is told the
+    bytes that have been read.
     """
-    from kb.loaders.wikipedia.articles import article_texts, is_dump
-
-    kind = suffix(path)
     found: Iterable[tuple[int, Body]]
-    if kind == ".parquet":
-        found = enumerate(_parquet_texts(path, text_column), 1)
-    elif kind == ".xml" or (path.is_file() and is_dump(path)):
-        found = enumerate(article_texts(path), 1)
+    if suffix(path) == ".parquet":
+        found = enumerate(_parquet_texts(path, options.text_column, advance), 1)
     else:
-        found = _text_documents(path, kind, text_column, encoding)
+        found = _text_documents(path, options, advance)
     for line, body in found:
         if not isinstance(body, str) or (body := body.strip()):
             yield Document(line, body)
 
 
 def _text_documents(
-    path: Path, kind: str, column: str | None, encoding: str | None
+    path: Path, options: TextOptions, advance: Advance
 ) -> Iterator[tuple[int, Body]]:
+    kind, column = suffix(path), options.text_column
     name = label(path)
     if kind in (".xlsx", ".xls", ".docx", ".doc", ".pdf", ".zip", ".tar", ".tgz", ".7z"):
         raise InputError.at(name, None, "this format is not read. Unpack it or save it as text.")
-    with open_text(path, encoding) as file:
+    with open_text(path, options.encoding, advance=advance) as file:
         lines = _lines(file, name)
         if kind in _CONLLU:
             yield from read_conllu(lines, name)
@@ -201,7 +206,7 @@ def _table_documents(
             yield number, row[text]
 
 
-def _parquet_texts(path: Path, column: str | None) -> Iterator[str]:
+def _parquet_texts(path: Path, column: str | None, advance: Advance) -> Iterator[str]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -211,11 +216,12 @@ def _parquet_texts(path: Path, column: str | None) -> Iterator[str]:
         else:  # Parquet is read from its end, which a compressed stream cannot do.
             with open_bytes(path) as stream:
                 file = pq.ParquetFile(io.BytesIO(stream.read()))
-        names = file.schema_arrow.names
+        size, names = path.stat().st_size, file.schema_arrow.names
         position = _text_column(names, column)
         if position is None:
             raise InputError.at(path, None, _no_column(names, column))
         for batch in file.iter_batches(256, columns=[names[position]]):
+            advance(size * len(batch) / file.metadata.num_rows)
             yield from batch.column(0).cast(pa.large_string()).fill_null("").to_pylist()
     except (pa.ArrowException, OSError) as error:
         message = f"its text cannot be read as Parquet ({error}). Export it again."

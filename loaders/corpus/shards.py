@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from kb.loaders.corpus.documents import Body
 from kb.loaders.corpus.parsed import Counted
+from kb.loaders.errors import InputError
 from kb.loaders.text.contexts import Kind, Links, contexts
 from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parser import Parse, Parser
@@ -21,8 +22,10 @@ from kb.loaders.text.patterns import coordinations, hypernym_patterns
 from kb.loaders.text.sentences import pieces, split_sentences
 from kb.loaders.text.trees import Tree
 from kb.loaders.text.triples import arguments
+from kb.loaders.wikipedia import dump
+from kb.loaders.wikipedia.articles import shard_texts
 
-ANALYSIS_VERSION = 2  # raise it when the same text would give other counts
+ANALYSIS_VERSION = 3  # raise it when the same text would give other counts
 _BATCH_CHARACTERS = 250_000
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -214,12 +217,21 @@ def count_shard(job: tuple[Shard, Path]) -> Path:
     return folder
 
 
+def dump_texts(shard: dump.Shard) -> list[str]:
+    """The running text of each article in a piece of a MediaWiki dump."""
+    return list(shard_texts(shard))
+
+
 TRIPLE_COLUMNS = ("line", "noun", "particle", "verb", "role", "voice")
 _VOICES = ("active", "passive", "causative", "causative passive")
 
 
 def shard_triples(shard: Shard) -> list[Sequence[Any]]:
     """The columns of `TRIPLE_COLUMNS`. Noun and particle are as written, the role as counted."""
+    if any(isinstance(body, Counted) for body in shard.bodies):
+        raise InputError(
+            "This is a table of counts and holds no text. Give it to `kb load corpus`."
+        )
     columns: list[list[Any]] = [[] for _name in TRIPLE_COLUMNS]
     for parse, keys in _parses(shard):
         phrase, verb, role = arguments(parse)

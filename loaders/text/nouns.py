@@ -131,6 +131,10 @@ def read_noun(run: Sequence[Word]) -> Noun:
         return Noun(written, term, label, Sort.TERM, False)
     sort = _sort(run, term) if term else Sort.NONE
     if sort is Sort.FUNCTION:
-        term = _NUMBER.sub("#", term) if any(word.letter == "D" for word in run) else term
+        term = (
+            _NUMBER.sub("#", term)
+            if any(word.letter == "D" for word in run) or term[0].isdigit()
+            else term
+        )
     doubtful = run[-1].letter == "K" or bool(_DOUBTFUL.match(term))
     return Noun(written, term, label, sort, doubtful)

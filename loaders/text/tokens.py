@@ -34,7 +34,11 @@ END = Word("", "EOS", "*", "*", "*", "", True, "$")
 # IPADIC knows these marks only in full width. It takes the ASCII ones for nouns, which spoils the
 # tags of their neighbours, and it drops ASCII spaces.
 _WIDE = {" ": "\u3000", "(": "（", ")": "）", "!": "！", "?": "？", ":": "：", "[": "［", "]": "］"}
+# Likewise it knows ３月 but not 3月.
+_MONTH = re.compile(r"(?<!\d)(?:1[0-2]|[1-9])月")
+_WIDE_DIGITS = str.maketrans("0123456789", "０１２３４５６７８９")
 _NARROW = str.maketrans({wide: narrow for narrow, wide in _WIDE.items()})
+_NARROW |= {wide: chr(narrow) for narrow, wide in _WIDE_DIGITS.items()}
 _LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я]+")
 _KATAKANA = re.compile("[ァ-ー]+")
 _KANJI = re.compile("[一-鿿]+")
@@ -69,7 +73,7 @@ _SUFFIXES = {"助数詞": "C", "サ変接続": "Z", "助動詞語幹": "x"}
 
 
 def _noun_letter(surface: str, detail: str, subdetail: str) -> str:
-    if surface in lexicon.ADVERBIAL_NOUNS and detail != "接尾":
+    if (surface in lexicon.ADVERBIAL_NOUNS and detail != "接尾") or _MONTH.fullmatch(surface):
         return "t"
     if surface in lexicon.DATE_UNITS and detail == "接尾":
         return "Y"
@@ -174,7 +178,7 @@ def widen(text: str) -> str:
     """Spell a text as MeCab gets it."""
     for narrow, wide in _WIDE.items():
         text = text.replace(narrow, wide)
-    return text
+    return _MONTH.sub(lambda month: month[0].translate(_WIDE_DIGITS), text)
 
 
 MAX_VOCABULARY = 120_000  # distinct morphemes kept; codes end at 1,114,111

@@ -130,7 +130,7 @@ def train(trees: Sequence[Tree], seed: int = 0) -> Model:
     size = attachment.PAIR_ROWS + len(features) * attachment.ROLES
     vectors = np.zeros((size, HIDDEN_UNITS), np.float32)
     # Half of the units vote for a candidate and half against it; only their inputs are learnt.
-    output = np.resize(np.array([1, -1], np.float32), HIDDEN_UNITS) * np.float32(2 / HIDDEN_UNITS**0.5)
+    output = np.resize(np.array([2, -2], np.float32), HIDDEN_UNITS) / np.float32(HIDDEN_UNITS**0.5)
     candidates, choices = _choices(Parser(model=Model(features, vectors, output)).adopt(trees))
     frequent = np.bincount(candidates.ravel(), minlength=size) > 500
     vectors[frequent] = random.normal(0, 0.05, (frequent.sum(), HIDDEN_UNITS))
