@@ -1,5 +1,6 @@
 """The Python API."""
 
+from kb.api.attach_evaluation import AttachEvaluation
 from kb.api.building import Building
 from kb.api.checking import Checking
 from kb.api.curation import Curation
@@ -12,6 +13,7 @@ from kb.api.similarity_evaluation import SimilarityEvaluation
 
 
 class KnowledgeBase(
+    AttachEvaluation,
     Building,
     Reviewing,
     Curation,

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,36 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from kb.acquisition import paper
-from kb.acquisition.methods import METHODS, PAPER_METHODS, RANKER, Parameters, require_method
-from kb.acquisition.scoring import best, neighbour_matrix, supporters, without
-from kb.acquisition.taxonomy import Taxonomy
+from kb.acquisition import examples, explanation, paper, ranker
+from kb.acquisition.evidence import SPACES, Evidence, Gatherer, Sources
+from kb.acquisition.features import DECAY, Candidates, Describer, voters
+from kb.acquisition.methods import (
+    DEFAULT_THRESHOLD,
+    PAPER_METHODS,
+    RANKER,
+    UNTUNED,
+    Parameters,
+    require_method,
+)
+from kb.acquisition.scoring import best, supporters, without
+from kb.acquisition.taxonomy import Rows, Taxonomy
 from kb.acquisition.usage import Usage, pick_rows
+from kb.acquisition.word_vectors import WordVectors
+from kb.errors import InputError, KBError
 from kb.home import replacing
 from kb.progress import task
+from kb.resources import require_room
 from kb.similarity.counts import Counts
 from kb.similarity.topk import Neighbours
 from kb.table import Table
 
+__all__ = ["DEFAULT_TARGETS", "DEFAULT_THRESHOLD", "SUPPORTERS", "Placer"]
+
 DEFAULT_TARGETS = 60_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
 _CHUNK = 4000  # terms scored at once
+_RECIPE = 1  # raise it when the features change, so that stored rankers are trained again
+_TRAINING_MEMORY = 2e9  # bytes
 
 SUGGESTIONS = pa.schema(
     {
@@ -57,13 +74,27 @@ class Placer:
         self.taxonomy = taxonomy
         self.folder = Path(folder)
         self.usage = Usage(counts, taxonomy.names, self.folder / "vectors", classes)
-        self._word_vectors = word_vectors
+        self._word_vectors = WordVectors(self.folder / "word-vectors")
+        self._word_vector_file = word_vectors
         self._rejected = rejected or {}
 
     @property
     def default_method(self) -> str:
         """The ranker once it is trained, and until then equation 7."""
-        return "yamada"
+        return RANKER if self._trained else "yamada"
+
+    def without(self, terms: Collection[str], folder: Path) -> "Placer":
+        """A placer that has never seen these terms' edges, and learns afresh in `folder`."""
+        other = Placer(
+            self.taxonomy.hide(terms), self.usage.counts, folder, rejected=self._rejected
+        )
+        other.usage, other._word_vectors = self.usage, self._word_vectors
+        return other
+
+    def model_digest(self, method: str) -> str:
+        """Changes whenever what the method has learnt does."""
+        learnt = self._stored(RANKER) if method == RANKER else self.parameters(method)
+        return hashlib.sha256(json.dumps(learnt).encode()).hexdigest()[:16]
 
     def targets(self, limit: int | None = None) -> list[str]:
         """The corpus terms that the taxonomy lacks, those with the most contexts first."""
@@ -79,7 +110,7 @@ class Placer:
         rows = []
         for method in methods:
             require_method(method, PAPER_METHODS)
-            inputs = self._inputs(paper.UNTUNED[method].space)
+            inputs = self._inputs(UNTUNED[method].space)
             record = self._stored(method)
             if not record or record["inputs"] != inputs:
                 with task(f"Tuning {method}"):
@@ -106,16 +137,77 @@ class Placer:
             self.tune([method])
         return Parameters(*self._stored(method)["parameters"])
 
-    def train(self) -> None:
-        """Train and store the ranker. None: the taxonomy is too small."""
-        return None
+    def train(self) -> Table | None:
+        """Train and store the ranker. None if the taxonomy has too few terms to hide."""
+        if self._word_vector_file:
+            self._word_vectors.load(self._word_vector_file)
+        for stale in ("_trained", "_ranker", "_gatherer", "_describer"):
+            self.__dict__.pop(stale, None)
+        rows = examples.choose(self.usage, self.taxonomy)
+        record: dict[str, Any] = {}
+        if len(rows) >= examples.MIN_EXAMPLES:
+            inputs = [_RECIPE, self._inputs(*SPACES.values()), self._word_vectors.stamp]
+            record = self._stored(RANKER)
+            if record.get("inputs") != inputs:
+                record = {"inputs": inputs} | self._learn(rows)
+        self._store(RANKER, record)
+        figures = record.get("figures")
+        return Table(list(figures), [list(figures.values())]) if figures else None
+
+    def _learn(self, rows: Rows) -> dict[str, Any]:
+        share = len(rows) / examples.MAX_EXAMPLES
+        require_room("Training the ranker", self.folder, memory=_TRAINING_MEMORY * share)
+        found = examples.make_examples(
+            self._sources(bool(self._word_vectors.stamp)), self.taxonomy, rows
+        )
+        if found is None:
+            return {}
+        model, figures = ranker.train(found)
+        return {"figures": figures} | model.to_record()
+
+    @cached_property
+    def _trained(self) -> dict[str, Any]:
+        record = self._stored(RANKER)
+        return record if "trees" in record and record["inputs"][0] == _RECIPE else {}
+
+    @cached_property
+    def _ranker(self) -> ranker.Ranker:
+        if not self._trained:
+            raise KBError(
+                f"There is no trained ranker. `kb tune` trains it if the taxonomy has at least "
+                f"{examples.MIN_EXAMPLES} leaves. Until then, use --method yamada."
+            )
+        return ranker.Ranker.from_record(self._trained)
+
+    def _sources(self, with_vectors: bool) -> Sources:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        vectors = self._word_vectors if with_vectors else None
+        return Sources(self.taxonomy.names, self.usage, self.folder, vectors)
+
+    @cached_property
+    def _gatherer(self) -> Gatherer:
+        return Gatherer(self._sources(bool(self._trained["inputs"][-1])), self.taxonomy)
+
+    @cached_property
+    def _describer(self) -> Describer:
+        return Describer(self._gatherer)
+
+    def _rank(
+        self, terms: Sequence[str], barred: csr_array
+    ) -> tuple[csr_array, Evidence, Candidates]:
+        """Terms x taxonomy probabilities, and what they were made from."""
+        model = self._ranker
+        evidence = self._gatherer.gather(terms)
+        candidates = self._describer.describe(evidence, barred)
+        return model.probabilities(candidates, barred.shape), evidence, candidates
 
     def suggest(self, terms: Sequence[str], method: str | None = None, top: int = 1) -> pa.Table:
         """The `top` best hypernyms of each term, or one row with the reason why there is none.
 
         A term never gets itself, a term below it or a hypernym that was rejected for it.
         """
-        method = require_method(method or self.default_method, METHODS)
+        method = require_method(method or self.default_method)
+        terms = list(dict.fromkeys(terms))
         parts = []
         with task(f"Scoring by {method}", len(terms)) as advance:
             for start in range(0, len(terms), _CHUNK):
@@ -129,37 +221,56 @@ class Placer:
 
     def explain(self, term: str, hypernym: str, method: str | None = None) -> Table:
         """The evidence for one pair: kind, evidence, weight, detail."""
-        space, k, smin, d = self.parameters(method or self.default_method)
-        near = neighbour_matrix(*self.neighbours([term], space, k), len(self.taxonomy), smin)
-        rows = []
-        for row, weight in zip(near.indices, near.data, strict=True):
-            if path := self.taxonomy.path(row, self.taxonomy.index.get(hypernym, -1)):
-                rows.append(
-                    ("neighbour", path[0], float(weight * d ** (len(path) - 2)), " → ".join(path))
-                )
-        return Table(("kind", "evidence", "weight", "detail"), rows)
+        method = require_method(method or self.default_method)
+        if hypernym not in self.taxonomy.index:
+            raise InputError(f"{hypernym} is not in the taxonomy.")
+        column = self.taxonomy.index[hypernym]
+        explainer = explanation.Explainer(self.taxonomy, self.usage, term, column)
+        barred = self._barred([term])
+        lines: list[explanation.Line] = []
+        if barred[0, column]:
+            lines.append(("barred", hypernym, None, "it was rejected, or is the term or below it"))
+        if method == RANKER:
+            scores, evidence, candidates = self._rank([term], barred)
+            if score := float(scores[0, column]):
+                place = f"number {(scores.data > score).sum() + 1} of {scores.nnz} candidates"
+                lines.append(("probability", hypernym, score, place))
+            lines += explainer.factors(self._ranker, candidates)
+            lines += explainer.evidence(self._gatherer, evidence)
+        else:
+            parameters = self.parameters(method)
+            everything = len(self.taxonomy)
+            scores, near = paper.score(
+                method, parameters, self.usage, self.taxonomy, [term], everything
+            )
+            if near is not None:
+                lines += explainer.equation_7(near, parameters.d)
+            elif score := float(scores[0, column]):
+                whom = "its children" if method == "nearest-children" else "the hypernym itself"
+                lines.append(("similarity", hypernym, score, f"with {whom}, by CDS"))
+        return Table(explanation.COLUMNS, lines)
 
     def _suggestions(
         self, terms: Sequence[str], method: str, top: int
     ) -> Iterator[tuple[Any, ...]]:
         barred = self._barred(terms)
-        parameters = self.parameters(method)
-        spare = top + int(np.diff(barred.indptr).max())
-        scores, near = paper.score(method, parameters, self.usage, self.taxonomy, terms, spare)
+        near: csr_array | None
+        if method == RANKER:
+            scores, evidence, _ = self._rank(terms, barred)
+            near, d = voters(evidence), DECAY
+        else:
+            parameters = self.parameters(method)
+            spare = min(top + int(np.diff(barred.indptr).max()), len(self.taxonomy))
+            scores, near = paper.score(method, parameters, self.usage, self.taxonomy, terms, spare)
+            d = parameters.d
         rows, columns, values = best(without(scores, barred), top)
-        support = supporters(self.taxonomy, near, parameters.d, rows, columns, SUPPORTERS)
+        support = supporters(self.taxonomy, near, d, rows, columns, SUPPORTERS)
         ends = np.searchsorted(rows, np.arange(len(terms) + 1))
         had_scores = np.diff(scores.indptr) > 0
         for row, term in enumerate(terms):
             for at in range(ends[row], ends[row + 1]):
-                yield (
-                    term,
-                    self.taxonomy.names[columns[at]],
-                    float(values[at]),
-                    None,
-                    support[at],
-                    None,
-                )
+                name, score = self.taxonomy.names[columns[at]], float(values[at])
+                yield term, name, score, score if method == RANKER else None, support[at], None
             if ends[row] == ends[row + 1]:
                 yield term, None, None, None, [], self._reason(term, method, had_scores[row])
 
@@ -167,6 +278,8 @@ class Placer:
         rows = self.usage.rows([term])
         if had_scores:
             return "every candidate was rejected, or lies below the term"
+        if method == RANKER:
+            return "neither its spelling nor the corpus links it to the taxonomy"
         if rows[0] < 0:
             return "not in the corpus"
         if not self.usage.sizes(self.parameters(method).space, rows)[0]:
