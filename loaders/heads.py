@@ -13,7 +13,7 @@ from kb.loaders.rows import Pair
 from kb.loaders.text.phrases import surface
 from kb.loaders.text.tokens import Word, words
 from kb.loaders.wikipedia.lexicon import CLASSES, NO_HYPERNYMS
-from kb.loaders.wikipedia.nouns import MAX_NAME, analyse, head_start, proper_kind
+from kb.loaders.wikipedia.nouns import MAX_NAME, PLACE_NAME, analyse, head_start, proper_kind
 
 # A head that no list knows counts once this many different words are seen before it.
 MIN_MODIFIERS = 3
@@ -28,8 +28,8 @@ _COORDINATING = frozenset({"と", "や", "および", "及び", "または"})
 
 class _Cut(NamedTuple):
     head: str
-    before: str  # the word before the head
-    certain: bool  # the grammar shows that the head is a unit: after の, a verb or a proper noun
+    before: str  # the common word before the head, if any
+    certain: bool  # the grammar shows that the head is a unit: it follows の, a verb or a place
 
 
 def deepen(pairs: Sequence[Pair]) -> list[Pair]:
@@ -68,9 +68,10 @@ def _cuts(name: str) -> Iterator[_Cut]:
             return
         before, head = run[start - 1], surface(run[start:])
         if _is_head(head, run[start:], before):
-            after_name = proper_kind(before) or analyse(before.surface).is_name
-            certain = start == first or bool(after_name and start == 1)
-            yield _Cut(head, before.surface, certain and head_start(run) >= start)
+            after_place = start == 1 and proper_kind(before) == PLACE_NAME and len(run) <= 3
+            # 天皇 in 村上天皇中宮 belongs to the name before it, however many such names there are.
+            common = "" if proper_kind(before) else before.surface
+            yield _Cut(head, common, (start == first or after_place) and head_start(run) >= start)
 
 
 def _is_head(head: str, run: Sequence[Word], before: Word) -> bool:

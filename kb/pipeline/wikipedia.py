@@ -17,7 +17,7 @@ from kb.loaders.wikipedia.candidates import ORIGINS
 from kb.loaders.wikipedia.classifier import DEFAULT_THRESHOLD, EVIDENCE, Classifier, load_classifier
 from kb.loaders.wikipedia.dump import CutShortError, Shard, read_shards
 from kb.loaders.wikipedia.evidence import findings
-from kb.loaders.wikipedia.scan import scan_shard
+from kb.loaders.wikipedia.scan import collector_paused, scan_shard
 from kb.pipeline.pool import map_shards
 from kb.table import Table
 
@@ -27,7 +27,7 @@ _SMALL_DUMP = 16 << 20
 
 @dataclass
 class Extraction:
-    """The result of reading dumps. `pairs` and `aliases` come from disk: read one, then the other."""
+    """What dumps gave. `pairs` and `aliases` stream from disk: read one, then the other."""
 
     pairs: Iterator[Pair] = field(default_factory=lambda: iter(()))
     aliases: Iterator[Alias] = field(default_factory=lambda: iter(()))
@@ -44,7 +44,7 @@ def extraction(
     model: Path | None = None,
     workers: int | None = None,
 ) -> Iterator[Extraction]:
-    """Read dumps, or the parts of one, in flat memory. Those that stop early give their whole pages."""
+    """Read dumps, or the parts of one, in flat memory. One cut short gives its whole pages."""
     threshold = DEFAULT_THRESHOLD if threshold is None else threshold
     if not 0 <= threshold <= 1:
         raise InputError(f"The threshold {threshold} is no probability. Give one from 0 to 1.")
@@ -81,7 +81,8 @@ def extract_pairs(
     with extraction(dumps, threshold=threshold, model=model, workers=workers) as result:
         if result.cut_short and not partial:
             raise CutShortError(f"{result.cut_short[0]} Or take its whole pages with --partial.")
-        found = PairSet(list(result.pairs), list(result.aliases))
+        with collector_paused():
+            found = PairSet(list(result.pairs), list(result.aliases))
     counts = Counter(pair.origin for pair in found.pairs)
     sources = ", ".join(f"{counts[origin]:,} {origin}" for origin in ORIGINS if counts[origin])
     found.notes += map(str, result.cut_short)

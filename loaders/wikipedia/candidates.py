@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from kb.loaders.wikipedia.nouns import Form, Noun
+from kb.loaders.wikipedia.lexicon import PLACE
+from kb.loaders.wikipedia.nouns import PLACE_NAME, Form, Noun
 
 ORIGINS = ("layout", "definition", "category", "qualifier", "head")
 LAYOUT, DEFINITION, CATEGORY, QUALIFIER, HEAD = range(len(ORIGINS))
@@ -37,6 +38,7 @@ class Setting(NamedTuple):
     # Layout
     hypernym_element: int = 0
     announces_list: bool = False
+    in_title: bool = False
     distance: int = 0
     classes_between: int = 0
     names_between: int = 0
@@ -76,6 +78,8 @@ class Fit(NamedTuple):
     ends_with_head: bool
     has_class_ending: bool
     same_kind: bool
+    other_kind: bool
+    stray_place: bool  # a place name under a class of other things, as a label of its group
     contains_head: bool
     remark_has_head: bool
 
@@ -105,13 +109,6 @@ FEATURES = (
     *Setting._fields,
     *Fit._fields,
 )
-
-
-def fits(hyponym: Noun, hypernym: Noun) -> bool:
-    """Whether a name ends as members of the class do: 信濃川 for 河川."""
-    return hyponym.name.endswith(hypernym.head) or hyponym.name.endswith(
-        hypernym.word_class.endings
-    )
 
 
 class Candidates:
@@ -146,9 +143,9 @@ class Candidates:
         head, (_, kind, endings) = hypernym.head, hypernym.word_class
         for position in hyponyms:
             noun, sense, _, remark = self._hyponyms[position]
-            name = noun.name
+            name, form = noun.name, noun.form
             if not hypernym.name.endswith(name):
-                same_kind = kind > 0 and kind in (noun.form.kind, noun.form.ending_kind)
+                same_kind = kind > 0 and kind in (form.kind, form.ending_kind)
                 self._pairs.append(
                     (
                         position,
@@ -156,6 +153,8 @@ class Candidates:
                         name.endswith(head),
                         name.endswith(endings),
                         same_kind,
+                        0 < kind != form.kind > 0,
+                        form.last_proper == PLACE_NAME and kind != PLACE,
                         head in name,
                         head in sense or head in remark,
                     )
@@ -165,15 +164,15 @@ class Candidates:
         """One row a candidate, with the columns of `FEATURES`."""
         if not self._pairs:
             return np.empty((0, len(FEATURES)), np.float32)
-        pairs = _matrix(self._pairs)
+        pairs = _matrix(self._pairs, np.int32)
         lower = _matrix([item.noun.form + item.mention for item in self._hyponyms])
         upper = _matrix(
             [(*noun.form, noun.word_class.number, *where) for noun, where, _ in self._hypernyms]
         )
-        rows = pairs[:, :2].astype(np.intp)
+        rows = pairs[:, :2]
         return np.hstack([lower[rows[:, 0]], upper[rows[:, 1]], pairs[:, 2:]], dtype=np.float32)
 
 
-def _matrix(rows: Sequence[tuple[float, ...]]) -> NDArray[np.float64]:
-    flat = np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * len(rows[0]))
+def _matrix(rows: Sequence[tuple[float, ...]], dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    flat = np.fromiter(chain.from_iterable(rows), dtype, len(rows) * len(rows[0]))
     return flat.reshape(len(rows), -1)

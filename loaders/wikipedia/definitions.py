@@ -8,8 +8,8 @@ from typing import NamedTuple
 from kb.loaders.text.phrases import Phrase, phrases, surface
 from kb.loaders.text.sentences import split_sentences
 from kb.loaders.text.tokens import Word
-from kb.loaders.wikipedia.lexicon import CLASSES, NO_HYPERNYMS
-from kb.loaders.wikipedia.nouns import MAX_NAME, Noun, analyse, proper_kind
+from kb.loaders.wikipedia.lexicon import CLASSES, FACT_ENDINGS, NO_HYPERNYMS
+from kb.loaders.wikipedia.nouns import Noun, analyse, proper_kind
 from kb.loaders.wikipedia.wikitext import plain
 
 
@@ -39,13 +39,14 @@ class Definition(NamedTuple):
     sentence: int
     topic: Topic
     predicate: Predicate
-    wrapper: int  # 1 for …の一種, 2 for …のこと, 3 for …の総称, 4 for …の一派
+    wrapper: int  # 1 …の一種, 2 …のこと, 3 …の総称, 4 …の一派
     phrases_after: int
     alternatives: int
     modified: bool
 
 
 _SENTENCES = 3
+_LONGEST_CLASS = 30  # characters
 _LEAD_LENGTH = 1500  # characters of markup
 _PARAGRAPH = re.compile(r"^[^\s*#:;=|!{}][^\n]++", re.M)
 _HEADWORD = re.compile(r"'''[^\n]{1,200}?'''")
@@ -143,7 +144,7 @@ def _read_comment(run: Sequence[Phrase], sentence: int, topic: Topic) -> Iterato
         after = len(run) - position - 1
         for name in names:
             hypernym, modified = analyse(name), name != noun and len(names) == 1
-            if following < Predicate.BARE_DE or not hypernym.is_name:
+            if not hypernym.is_name:
                 yield Definition(
                     hypernym, sentence, topic, following, wrapper, after, len(names), modified
                 )
@@ -187,7 +188,8 @@ def _class_names(content: Sequence[Word]) -> list[str]:
     names = [_without_names(part) for part in parts if part]
     if len(names) > 1 and not all(n in CLASSES or analyse(n).form.script != 1 for n in names if n):
         names = ["・".join(names)]  # one foreign term: シンガー・ソングライター
-    return [name for name in names if 0 < len(name) <= MAX_NAME and name not in NO_HYPERNYMS]
+    names = [name for name in names if 0 < len(name) <= _LONGEST_CLASS]
+    return [name for name in names if name not in NO_HYPERNYMS and not name.endswith(FACT_ENDINGS)]
 
 
 def _without_names(part: Sequence[Word]) -> str:

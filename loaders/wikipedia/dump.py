@@ -1,9 +1,7 @@
 """Read a MediaWiki XML dump as shards of whole pages, which any process can parse."""
 
 import html
-import lzma
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +24,6 @@ _NAMESPACE = re.compile(rb'<namespace key="(-?\d{1,9})"[^<>]*>([^<]+)</namespace
 _STANDARD_NAMESPACES = {"Category": CATEGORY, "カテゴリ": CATEGORY, "Wikipedia": 4, "Template": 10}
 _TITLE = re.compile(rb"<title>([^<]*)</title>")
 _REDIRECT = re.compile(r"\s*+[#＃](?:REDIRECT|転送|リダイレクト)[\s:]*+\[\[:?([^\[\]|]+)", re.I)
-_DAMAGED = (OSError, zlib.error, lzma.LZMAError)
 
 
 class CutShortError(InputError):
@@ -56,7 +53,7 @@ def is_dump(path: Path) -> bool:
     """Whether a plain or compressed file starts as a MediaWiki export does."""
     try:
         return bool(_ROOT.match(first_bytes(path, _HEAD_SIZE)))
-    except (EOFError, *_DAMAGED):
+    except Exception:  # unreadable, so no dump; whoever reads it next reports why
         return False
 
 
@@ -118,7 +115,7 @@ def _gathered(path: Path, size: int) -> Iterator[tuple[bytes, int]]:
             raise CutShortError.at(path, None, "the dump stops early. Download it again.") from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError.at(path, None, f"{error.strerror}. Give a dump file.") from error
-    except _DAMAGED as error:
+    except Exception as error:  # each decompressor has error classes of its own
         raise InputError.at(path, None, f"it is damaged ({error}). Download it again.") from error
     yield b"".join(blocks), max(path.stat().st_size - position, 0)
 

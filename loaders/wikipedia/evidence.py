@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -93,11 +94,11 @@ class Findings:
             FROM ({_EVIDENCE}) WHERE score >= $threshold ORDER BY position
         """
         values = classifier.weights | {"bias": classifier.bias, "threshold": threshold}
-        return (Pair(*row) for row in self._rows(query, values))
+        return starmap(Pair, self._rows(query, values))
 
     def aliases(self) -> Iterator[Alias]:
         """The redirects, less those to disambiguation pages."""
-        return (Alias(*row) for row in self._rows(_ALIASES, {}))
+        return starmap(Alias, self._rows(_ALIASES, {}))
 
     def _rows(self, query: str, values: dict[str, float]) -> Iterator[tuple[Any, ...]]:
         result = self._database.execute(query, values)

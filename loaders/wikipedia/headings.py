@@ -27,8 +27,10 @@ class Heading(NamedTuple):
     classes: tuple[Noun, ...] = ()  # several for 博物館・美術館
     announces_list: bool = False  # 主な…, …の一覧
     modified: bool = False  # words before the noun were dropped: 県内に本社を置く企業
+    alternatives: int = 1  # 2 for 文化・スポーツ, though only one of them may be a class
 
 
+_MAX_ALTERNATIVES = 5
 _ASIDE = re.compile(r" ?[(【〈\[][^()【】〈〉\[\]]*[)】〉\]]")
 _INDEX = re.compile(
     r"(?:[ぁ-ゖァ-ヺA-Za-z0-9]行?(?:\W+|から|$))+|[ぁ-ゖァ-ヺ]{2}行|[\W\d]+"
@@ -37,22 +39,28 @@ _INDEX = re.compile(
 )
 _SELECTION = re.compile(
     r"(?:主|おも|主要|代表的|著名|有名|一般的|基本的|具体的|様々|さまざま)な|その[他ほ]か?の?"
-    r"|^(?:各種|歴代|現在|現行|過去|上記以外|世界各?[地国]?|各[国地])の|^歴代|^主要(?=..)"
+    r"|^(?:各種|歴代|現在|現行|過去|上記以外|世界各?[地国]?|各[国地])の|^歴代|主要(?=..)"
 )
-_LIST_SUFFIX = re.compile(r"の?(?:一覧表?|(?<![ァ-ー])リスト)$|の(?:種類|分類|(?:代表|具体)?例)$")
+_LIST_SUFFIX = re.compile(
+    r"(?:の?タイトル|(?<=[曲品])名)?の?(?:一覧表?|(?<![ァ-ー])リスト)$|の(?:種類|分類|(?:代表|具体)?例)$"
+)
 _AND_SO_ON = re.compile(r"(?:など|(?<!高)等|(?<!の)他|ほか)$")
 _CRITERION = re.compile(r"(?:分類|種類|区分|[^個特性差区]別)$")
 _AND = re.compile(
     r" ?(?:[・、,/&]|および|及び|ならびに|(?<=[一-鿿ァ-ー])[とや](?=[一-鿿ァ-ー]+$)) ?"
 )
 _KATAKANA_NAME = re.compile(r"[ァ-ー]+(?:・[ァ-ー]+)+")
-_RELATED = re.compile(r"^関連|関連$|関係$|時代$|地[方域区]$|[東西南北中]部$")
+_RELATED = re.compile(r"^関連|関連$|以外$|関係$|時代$|地[方域区]$|[東西南北中]部$")
+
+
+def read_heading(markup: str) -> Heading:
+    """What a title, heading or list item means for the items below it."""
+    return _read_heading(markup[: 8 * MAX_NAME].strip())
 
 
 @lru_cache(CACHE_SIZE)
-def read_heading(markup: str) -> Heading:
-    """What a title, heading or list item means for the items below it."""
-    text = normalise(_ASIDE.sub("", normalise(plain(markup[: 8 * MAX_NAME])))).rstrip(":")
+def _read_heading(markup: str) -> Heading:
+    text = _ASIDE.sub("", normalise(plain(markup))).strip(": ")
     if len(text) > MAX_NAME:
         return Heading(Role.OTHER)
     if not text or _INDEX.fullmatch(text):
@@ -65,11 +73,14 @@ def read_heading(markup: str) -> Heading:
     if not core or core in KIND_WORDS or _CRITERION.search(core) or core.endswith("もの"):
         return Heading(Role.KINDS)
     whole_name = _KATAKANA_NAME.fullmatch(core) and not analyse(core).word_class.kind
-    parts = [core] if whole_name else [part for part in _AND.split(core) if part]
+    parts = [core] if whole_name else list(filter(None, map(normalise, _AND.split(core))))
+    if len(parts) > _MAX_ALTERNATIVES:
+        return Heading(Role.OTHER)
     readings = [_read_part(part) for part in parts]
     classes = tuple(noun for reading in readings for noun in reading.classes)
     role = min((reading.role for reading in readings), default=Role.OTHER)
-    return Heading(role, classes, announces_list, any(reading.modified for reading in readings))
+    modified = any(reading.modified for reading in readings)
+    return Heading(role, classes, announces_list, modified, len(parts))
 
 
 def _read_part(text: str) -> Heading:

@@ -29,10 +29,11 @@ class Item(NamedTuple):
 _MAX_LINE = 4000  # characters read of a line
 _LINKED = r"\[\[[^\[\]]*+\]\]"
 _ASIDE = r"[（(][^（()）]*+[)）]"
+_LINK_ALONE = re.compile(r"\[\[([^\[\]|:#&<]++)\]\]((?:[（(][^\[]*+)?)")
 _ORDINAL = re.compile(r"(?:第?\d{1,3}|初)[代位][ :：　]++|[・●○■◆★☆※] *+")
 _QUOTED = re.compile(r"[『「]([^『』「」]++|[^『』]++(?=』))[』」]")
 _NAME = re.compile(
-    rf"(?:[^\[（(：:、，,。　【〈『「<…→/／※=＝ ]++|{_LINKED}|(?<=[ァ-ー])[=＝]|[:,/](?=[!-~])"
+    rf"(?:[^\[（(：:、，,。　【〈『「<…→/／※=＝ ]++|{_LINKED}|(?<=[ァ-ー])[=＝]|[:,/](?=[0-9A-Za-z])"
     r"| (?![-–—−－―~〜～:]|\d{4}年|全\d))++"
 )
 _SERIES_STEP = re.compile(
@@ -40,7 +41,7 @@ _SERIES_STEP = re.compile(
 )
 _LABEL_END = re.compile(rf"(?:{_ASIDE})?[ 　]*+[-–—−－―:：…]++")
 _NO_NAME = re.compile(
-    r"[\W\d_]*$|.$(?<![一-鿿])|[^\w『「\"'.@#&]|.*(?:一覧|参照|を除く|について)"
+    r"[\W\d_]*$|.$(?<![一-鿿])|[^\w『「\"'.@#&]|.*(?:一覧|参照|を除く|について|該当なし)"
     r"|(?:紀元前|明治|大正|昭和|平成|令和)?[\d元]+(?:[年月日][\d\W年代度月日頃]*|世紀.{,2})(?:$| )"
 )
 _NO_TERMS = ATTRIBUTES | BACK_MATTER | KIND_WORDS
@@ -48,16 +49,16 @@ _OTHER_PAGE = re.compile(r":|#|[A-Za-z]{1,12}:(?! )|(?:プロジェクト|利用
 
 
 def read_items(markup: str) -> tuple[list[Item], list[Item]]:
-    """The names that a line lists, and those that it lists after a label: `東部 - [[A]]、[[B]]`."""
+    """The names that a line lists, and those after a label: `東部 - [[A]]、[[B]]`."""
     markup = markup[:_MAX_LINE].replace("'''", "").replace("''", "").strip()
+    if alone := _LINK_ALONE.fullmatch(markup):  # most lines, so worth a short cut
+        return _checked(*split_title(alone[1]), Link.WHOLE, False, alone[2]), []
     several = markup.count("[[") > 1
     if several and (series := _read_series(markup)):
         return series, []
-    item = _read_item(markup)
-    if not item:
-        return [], []
-    label_end = _LABEL_END.match(item.rest) if several else None
-    return [item], _read_series(item.rest[label_end.end() :]) if label_end else []
+    items = _read_item(markup)
+    label_end = _LABEL_END.match(items[0].rest) if several and items else None
+    return items, _read_series(items[0].rest[label_end.end() :]) if label_end else []
 
 
 def _read_series(markup: str) -> list[Item]:
@@ -69,30 +70,37 @@ def _read_series(markup: str) -> list[Item]:
     # `[[A]] - [[B]]` is more often a name and a remark than two names.
     if len(links) < (3 if "]] - " in markup else 2):
         return []
-    return [item._replace(in_series=True) for item in map(_read_item, links) if item]
+    return [item._replace(in_series=True) for link in links for item in _read_item(link)]
 
 
-def _read_item(markup: str) -> Item | None:
+def _read_item(markup: str) -> list[Item]:
+    """One item, or none."""
     if ordinal := _ORDINAL.match(markup):
         markup = markup[ordinal.end() :]
     quoted = _QUOTED.match(markup)
     found = quoted or _NAME.match(markup)
     if not found:
-        return None
+        return []
     text, rest = (found[1] if quoted else found[0]).strip(), markup[found.end() :]
     link = LINK.match(text)
     if link and text[link.end() : link.end() + 1] in ("", " ", "-"):
         rest = text[link.end() :] + rest
         if _OTHER_PAGE.match(link[1] or link[2]):
-            return None
+            return []
         name, sense, how = _linked_name(link[1], link[2])
     elif "//" in text or text.startswith("[http"):
-        return None
+        return []
+    elif not quoted and rest[:1] in ("、", "。", "，") and "ぁ" <= text[-1:] <= "ゖ":
+        return []  # the start of a sentence
     else:
         name, sense, how = normalise(plain(text)), "", Link.PART if "[[" in text else Link.NONE
+    return _checked(name, sense, how, bool(quoted), rest)
+
+
+def _checked(name: str, sense: str, link: Link, quoted: bool, rest: str) -> list[Item]:
     if len(name) > MAX_NAME or name in _NO_TERMS or _NO_NAME.match(name):
-        return None
-    return Item(name, sense, how, bool(quoted), rest)
+        return []
+    return [Item(name, sense, link, quoted, rest)]
 
 
 def _linked_name(target: str | None, label: str) -> tuple[str, str, Link]:

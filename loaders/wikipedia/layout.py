@@ -6,11 +6,19 @@ This is the first step of Sumida et al., as Yamada et al. 2011 (section 3) descr
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kb.loaders.wikipedia.candidates import LAYOUT, Candidates, Hyponym, Mention, Setting, fits
+from kb.loaders.wikipedia.candidates import LAYOUT, Candidates, Hyponym, Mention, Setting
 from kb.loaders.wikipedia.headings import Heading, Role, read_heading
 from kb.loaders.wikipedia.items import Item, Link, read_items
 from kb.loaders.wikipedia.lexicon import OWNED, PERSON
-from kb.loaders.wikipedia.nouns import Noun, analyse, is_list_title, split_title
+from kb.loaders.wikipedia.nouns import (
+    PERSON_NAME,
+    PLACE_NAME,
+    Noun,
+    analyse,
+    analyse_title,
+    is_list_title,
+    split_title,
+)
 from kb.loaders.wikipedia.outline import Element, Node
 from kb.loaders.wikipedia.tables import name_cells
 
@@ -19,7 +27,8 @@ _NEXT_MARKS = {
     for number, marks in enumerate(("（(【〈", "-–—−－―…:：", "、，,", "。", "『「", "<\n"), 2)
     for mark in marks
 } | {"": 0}
-_PERSON_NAME, _PLACE_NAME = 2, 3
+
+Listed = tuple[Item, Element, int]  # with the number of items below it
 
 
 class Ancestor(NamedTuple):
@@ -42,56 +51,66 @@ class LayoutReader:
             self._visit(root, [Ancestor(heading, Element.HEADING)])
             return
         is_class = heading.role is Role.CLASS and self._page_kind != PERSON and not heading.modified
-        heading = heading if is_class and len(heading.classes) == 1 else Heading(Role.NAME)
+        heading = heading if is_class and heading.alternatives == 1 else Heading(Role.NAME)
         self._visit(root, [Ancestor(heading, Element.TITLE)])
 
     def _visit(self, node: Node, path: list[Ancestor]) -> None:
         has_class = any(ancestor.heading.classes for ancestor in path)
-        hyponyms: list[Hyponym] = []
+        listed: list[Listed] = []
         for child in node.children:
             if child.element is Element.TABLE:
                 if has_class:
                     self._propose(list(self._table_rows(child, path)), path)
                 continue
-            if child.element is Element.DESCRIPTION and not child.markup.lstrip().startswith("[["):
-                self._visit(child, path)
-                continue
-            is_heading = child.element in (Element.HEADING, Element.TERM)
+            is_heading = child.element <= Element.TERM
             heading = read_heading(child.markup) if is_heading else None
             if heading and heading.role is Role.BACK_MATTER:
                 continue
             items: list[Item] = []
             labelled: list[Item] = []
-            if (has_class or child.children) and (not heading or heading.role <= Role.NAME):
+            if (
+                (has_class and heading.role <= Role.NAME)
+                if heading
+                else (has_class or child.children)
+            ):
                 items, labelled = read_items(child.markup)
             if has_class and not (heading and (heading.announces_list or heading.modified)):
                 below = len(child.children) + len(labelled)
-                hyponyms += [_hyponym(item, child.element, below) for item in items]
+                for item in items:
+                    listed.append((item, child.element, below))
             if child.children or labelled:
-                heading = heading or read_heading(items[0].name if items else child.markup)
+                heading = heading or _as_heading(child, items)
                 if heading.role is not Role.BACK_MATTER:
                     longer = [*path, Ancestor(heading, child.element, child.prose)]
-                    self._propose([_hyponym(item, Element.ITEM, 0) for item in labelled], longer)
+                    if labelled and (has_class or heading.classes):
+                        self._propose([(item, Element.ITEM, 0) for item in labelled], longer)
                     self._visit(child, longer)
-        self._propose(hyponyms, path)
+        self._propose(listed, path)
 
-    def _table_rows(self, table: Node, path: list[Ancestor]) -> Iterator[Hyponym]:
-        heads = {noun.head for ancestor in path for noun in ancestor.heading.classes}
+    def _table_rows(self, table: Node, path: list[Ancestor]) -> Iterator[Listed]:
+        heads = tuple(noun.head for ancestor in path for noun in ancestor.heading.classes)
         for cell in name_cells(table.markup, heads, guess=self._is_list):
             for item in read_items(cell.partition("\n")[0])[0]:
-                yield _hyponym(item, Element.TABLE, 0)
+                yield item, Element.TABLE, 0
 
-    def _propose(self, hyponyms: Sequence[Hyponym], path: list[Ancestor]) -> None:
-        if not hyponyms:
+    def _propose(self, listed: Sequence[Listed], path: list[Ancestor]) -> None:
+        if not listed:
             return
+        names = [item.name for item, _, _ in listed]
+        hyponyms = [_hyponym(*one) for one in listed]
         positions = self._found.register(hyponyms)
-        nouns = [hyponym.noun for hyponym in hyponyms]
         shared = self._shared_setting(hyponyms, path[-1])
         for depth, ancestor in enumerate(path):
-            classes = ancestor.heading.classes
-            shares = [sum([fits(noun, one) for noun in nouns]) / len(nouns) for one in classes]
+            if not (classes := ancestor.heading.classes):
+                continue
+            shares = [
+                sum([name.endswith(endings) for name in names]) / len(names)
+                for endings in map(_member_endings, classes)
+            ]
             for hypernym, share in zip(classes, shares, strict=True):
                 setting = _placed(shared, hypernym, path, depth, share, sum(shares) - share)
+                if hypernym.name in self._subject:
+                    setting = setting._replace(in_title=True)
                 if hypernym.name in OWNED and not self._is_list and depth:
                     hypernym = analyse(f"{self._subject}の{hypernym.name}")
                 self._found.pair(positions, hypernym, setting, self._title)
@@ -109,13 +128,22 @@ class LayoutReader:
             linked_share=sum([one.mention.link >= Link.ELSEWHERE for one in hyponyms]) / count,
             quoted_share=sum([one.mention.quoted for one in hyponyms]) / count,
             sentence_share=sum([form.verbs or form.particles > 1 for form in forms]) / count,
-            place_share=first_proper.count(_PLACE_NAME) / count,
-            person_share=first_proper.count(_PERSON_NAME) / count,
+            place_share=first_proper.count(PLACE_NAME) / count,
+            person_share=first_proper.count(PERSON_NAME) / count,
             ending_share=sum([form.ending_kind > 0 for form in forms]) / count,
         )
 
 
+def _as_heading(node: Node, items: list[Item]) -> Heading:
+    """What a list item means for the items below it."""
+    if not items:
+        return read_heading(node.markup)
+    return Heading(Role.NAME) if items[0].quoted else read_heading(items[0].name)
+
+
 def _hyponym(item: Item, element: Element, children: int) -> Hyponym:
+    is_title = item.quoted or item.link >= Link.ELSEWHERE
+    noun = analyse_title(item.name) if is_title else analyse(item.name)
     next_mark = _NEXT_MARKS.get(item.rest.lstrip()[:1], 1)
     mention = Mention(
         element,
@@ -127,7 +155,7 @@ def _hyponym(item: Item, element: Element, children: int) -> Hyponym:
         children,
         bool(item.sense),
     )
-    return Hyponym(analyse(item.name), item.sense, mention, item.rest)
+    return Hyponym(noun, item.sense, mention, item.rest)
 
 
 def _placed(
@@ -141,7 +169,7 @@ def _placed(
     above = [noun for step in path[:depth] for noun in step.heading.classes]
     kind = hypernym.word_class.kind
     return shared._replace(
-        alternatives=len(heading.classes),
+        alternatives=heading.alternatives,
         modified=heading.modified,
         has_endings=bool(hypernym.word_class.endings),
         hypernym_element=element,
@@ -154,7 +182,7 @@ def _placed(
         items_between=sum([step.element >= Element.ITEM for step in between]),
         same_kind_between=any(_akin(noun, hypernym) for noun in classes),
         other_kind_between=any(noun.word_class.kind not in (0, kind) for noun in classes),
-        member_between=any(fits(noun, hypernym) for noun in classes),
+        member_between=any(noun.name.endswith(_member_endings(hypernym)) for noun in classes),
         same_kind_above=any(_akin(hypernym, noun) for noun in above),
         fitting_share=share,
         rival_share=rival,
@@ -163,3 +191,8 @@ def _placed(
 
 def _akin(lower: Noun, upper: Noun) -> bool:
     return lower.name.endswith(upper.head) or 0 < lower.word_class.kind == upper.word_class.kind
+
+
+def _member_endings(hypernym: Noun) -> tuple[str, ...]:
+    """How names of the class's members end: in 河川 itself, or in 川."""
+    return hypernym.head, *hypernym.word_class.endings

@@ -36,4 +36,5 @@ _ROLES = {role: frozenset(line.split()) for role, line in _lines("words.txt")}
 BACK_MATTER = _ROLES["back"]
 ATTRIBUTES = _ROLES["attribute"]
 KIND_WORDS = _ROLES["kinds"]
+FACT_ENDINGS = tuple(sorted(_ROLES["fact"]))
 NO_HYPERNYMS = _ROLES["empty"] | _ROLES["kin"]

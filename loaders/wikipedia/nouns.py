@@ -1,7 +1,8 @@
 """What a noun's own form says: its head, its class, and whether it is a name."""
 
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,10 +16,14 @@ MAX_NAME = 60  # characters; anything longer in a list or heading is a sentence
 
 _QUALIFIED = re.compile(r"(.+) \(([^()]+)\)")
 _LIST_TITLE = re.compile(r"一覧|のリスト$")
-_PROPER_KINDS = {"人名": 2, "地域": 3, "組織": 4}
+PERSON_NAME, PLACE_NAME = 2, 3
+_PROPER_KINDS = {"人名": PERSON_NAME, "地域": PLACE_NAME, "組織": 4}
+_WORD_CODES = 2039
 _PARTS_OF_SPEECH = {letter: number for number, letter in enumerate("NSKTLDCYXZWVAx", 1)}
-_SCRIPT = re.compile(r"([ァ-ー・= ]+$)|([一-鿿々]+$)|([ -ɏ]+$)|([^ぁ-ゖ]+$)|")
-_LONGEST_CLASS = 6  # morphemes
+_SCRIPT = re.compile(r"([ァ-ー・= ]++)|([一-鿿々]++)|([ -ɏ]++)|([^ぁ-ゖ]++)")
+_LONGEST_PLACE = 8  # ニュージーランド
+_PERSON_OR_PLACE = re.compile(r".{,3}|[一-鿿々]{4}|[ァ-ー]+(?:[共合]..|[王公]国)?")
+_TAILS = {word[start:] for word in (*CLASSES, *ENDINGS) for start in range(len(word))}
 
 
 class Form(NamedTuple):
@@ -27,17 +32,18 @@ class Form(NamedTuple):
     length: int
     morphemes: int
     script: int
-    last_part: int
-    last_proper: int
-    first_proper: int
-    guessed: bool
-    particles: int
-    verbs: bool
-    numerals: bool
-    marks: bool
     kind: int  # by its head, if that names a class
     ending_kind: int  # by how it ends, if names of some class end so
     is_class: bool
+    last_word: int = 0  # the morpheme itself, hashed
+    last_part: int = 0
+    last_proper: int = 0
+    first_proper: int = 0
+    guessed: bool = False
+    particles: int = 0
+    verbs: bool = False
+    numerals: bool = False
+    marks: bool = False
 
 
 class Noun(NamedTuple):
@@ -72,17 +78,40 @@ def head_start(run: Sequence[Word]) -> int:
     return start
 
 
+def analyse_title(name: str) -> Noun:
+    """As `analyse`, for a listed article or work. Such a name is no sentence, so unless it is
+    short enough to be a person or place, its characters tell as much as MeCab at far less cost."""
+    if len(name) <= _LONGEST_PLACE and _PERSON_OR_PLACE.fullmatch(name):
+        return analyse(name)
+    head, word_class, ending = _classes(reversed(name))
+    form = Form(len(name), 0, _script(name), word_class.kind, ending.kind, head == name)
+    return Noun(name, head, word_class, False, form)
+
+
+def _classes(pieces: Iterable[str]) -> tuple[str, WordClass, WordClass]:
+    """From a name's pieces, last first: its longest head that is a class, and its ending's class."""
+    head = suffix = ""
+    word_class = ending = NO_CLASS
+    for piece in pieces:
+        suffix = piece + suffix
+        if suffix not in _TAILS:
+            break
+        if suffix in CLASSES:
+            head, word_class = suffix, CLASSES[suffix]
+        ending = ENDINGS.get(suffix, ending)
+    return head, word_class, ending
+
+
+def _script(name: str) -> int:
+    match = _SCRIPT.fullmatch(name)
+    return (match and match.lastindex) or 0
+
+
 @lru_cache(CACHE_SIZE)
 def analyse(name: str) -> Noun:
     """Read a normalised, non-empty name."""
     run = words(name) or words("?")
-    head = suffix = ""
-    word_class = ending = NO_CLASS
-    for word in run[: -_LONGEST_CLASS - 1 : -1]:
-        suffix = word.surface + suffix
-        if suffix in CLASSES:
-            head, word_class = suffix, CLASSES[suffix]
-        ending = ENDINGS.get(suffix, ending)
+    head, word_class, ending = _classes([word.surface for word in reversed(run)])
     if ending is NO_CLASS:
         ending = ENDINGS.get(name[-1], NO_CLASS)
     letters = "".join([word.letter for word in run])
@@ -91,22 +120,22 @@ def analyse(name: str) -> Noun:
     is_class = head == name
     # 金沢大学 ends as its class's members do; 天台宗寺院 ends in a class that they do not.
     names_member = first_proper and not particles and ending.kind and (not head or head in ENDINGS)
-    script = _SCRIPT.match(name)
     form = Form(
         len(name),
         len(run),
-        script.lastindex or 0 if script else 0,
+        _script(name),
+        word_class.kind,
+        ending.kind,
+        is_class,
+        zlib.crc32(run[-1].surface.encode()) % _WORD_CODES,
         _PARTS_OF_SPEECH.get(letters[-1], 0),
         last_proper,
         first_proper,
         not run[-1].known,
         particles,
-        "V" in letters or "U" in letters or "x" in letters,
+        "V" in letters or "U" in letters or "x" in letters or "M" in letters,
         "D" in letters,
         "J" in letters or "," in letters or "_" in letters,
-        word_class.kind,
-        ending.kind,
-        is_class,
     )
     is_name = not is_class and bool(last_proper or names_member) and not name.endswith("人")
     return Noun(name, head or surface(run[head_start(run) :]), word_class, is_name, form)

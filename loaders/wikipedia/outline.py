@@ -12,7 +12,7 @@ class Element(IntEnum):
     HEADING = 2
     TERM = 3  # `; term`, or a line in bold
     ITEM = 4
-    DESCRIPTION = 5  # `: text`
+    DESCRIPTION = 5  # `: [[link]]`
     TABLE = 6
 
 
@@ -40,13 +40,16 @@ def outline(title: str, markup: str) -> Node:
     for line in _LINE.finditer(markup):
         marks, text = line.groups()
         mark = marks[-1]
+        if mark == ":" and not text.lstrip().startswith("[["):
+            continue  # an indented paragraph
         if mark in _ELEMENTS:
             node = Node(_ELEMENTS[mark], text, [])
             # A term stands just above the items that have as many marks.
             level = _LIST_LEVEL + 2 * min(len(marks), MAX_LIST_DEPTH) - (mark == ";")
             if mark == ";" and ":" in text and (term := _TERM.match(text)):
                 node.markup = term[0]
-                node.children.append(Node(Element.DESCRIPTION, text[term.end() + 1 :]))
+                if (description := text[term.end() + 1 :].lstrip()).startswith("[["):
+                    node.children.append(Node(Element.DESCRIPTION, description))
         elif mark == "=":
             node, level = Node(Element.HEADING, text.rstrip("= \t")), len(marks)
         elif mark == "|" and (edge := _TABLE_EDGE.search(markup, line.end())):

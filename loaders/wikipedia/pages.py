@@ -12,7 +12,14 @@ from kb.loaders.wikipedia.dump import ARTICLE, Page
 from kb.loaders.wikipedia.headings import read_heading
 from kb.loaders.wikipedia.layout import LayoutReader
 from kb.loaders.wikipedia.lexicon import NO_HYPERNYMS, PERSON
-from kb.loaders.wikipedia.nouns import Noun, analyse, is_list_title, split_title
+from kb.loaders.wikipedia.nouns import (
+    PERSON_NAME,
+    PLACE_NAME,
+    Noun,
+    analyse,
+    is_list_title,
+    split_title,
+)
 from kb.loaders.wikipedia.outline import Element, Node, outline
 from kb.loaders.wikipedia.wikitext import categories, visible_markup
 
@@ -50,7 +57,9 @@ class PageReader:
             subject = Hyponym(analyse(name), qualifier, Mention(qualified=bool(qualifier)))
             place = self.candidates.register([subject])
             labels = categories(visible_markup(page.text))
-            kind = subject.noun.word_class.kind
+            # 日本の漫画家 is filed under 日本の漫画 as a topic, not as a kind of it.
+            if kind := subject.noun.word_class.kind:
+                labels = [label for label in labels if _category_kind(label[0]) in (0, kind)]
             self._read_categories(
                 place, f"Category:{page.title}", labels, kind, {subject.noun.head}
             )
@@ -90,7 +99,11 @@ class PageReader:
         self._read_categories(place, title, labels, kind, heads)
         for noun in read_heading(qualifier).classes:
             found.pair(place, noun, _setting(origin.QUALIFIER, noun, kind, heads), title)
-        if subject.word_class.kind and subject.head not in heads and kind != PERSON:
+        # 京都駅 is a 駅 even if its article forgets to say so, but 北条政村 is no 村.
+        personal = PERSON_NAME in (subject.form.first_proper, subject.form.last_proper)
+        telling = len(subject.head) > 1 or subject.form.first_proper == PLACE_NAME
+        plain = subject.word_class.kind and telling and not subject.form.particles
+        if plain and not (kind or personal or subject.head in heads):
             noun = analyse(subject.head)
             found.pair(place, noun, _setting(origin.HEAD, noun, kind, heads), title)
         return kind
@@ -123,6 +136,10 @@ def _is_class_category(label: str) -> bool:
     return 0 < len(name) <= MAX_TITLE and not (
         _LIFE_DATES.search(name) or _HOUSEKEEPING.search(name)
     )
+
+
+def _category_kind(label: str) -> int:
+    return analyse(split_title(label)[0]).word_class.kind if _is_class_category(label) else 0
 
 
 def _kind(definitions: list[Definition], labels: list[tuple[str, str]]) -> int:

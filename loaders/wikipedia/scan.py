@@ -1,6 +1,8 @@
 """The work on one shard: read its pages, score their candidates, keep those with a chance."""
 
-from collections.abc import Iterable, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,12 +40,27 @@ class Scan(NamedTuple):
 
 def scan_shard(shard: Shard, model: Path | None, floor: float) -> Scan:
     """All that the shard says, less the candidates whose log-odds are under `floor`."""
-    reader = PageReader()
-    for page in parse_shard(shard):
-        reader.read(page)
-    log_odds = load_classifier(model).log_odds(reader.candidates.features())
-    tables = tables_of(reader, log_odds, np.flatnonzero(log_odds >= floor).tolist())
-    return Scan(tables, reader.articles, len(log_odds), shard.file_bytes)
+    with collector_paused():
+        reader = PageReader()
+        for page in parse_shard(shard):
+            reader.read(page)
+        log_odds = load_classifier(model).log_odds(reader.candidates.features())
+        tables = tables_of(reader, log_odds, np.flatnonzero(log_odds >= floor).tolist())
+        articles = reader.articles
+        del reader
+    return Scan(tables, articles, len(log_odds), shard.file_bytes)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many small tuples and no cycles: the search took a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def tables_of(

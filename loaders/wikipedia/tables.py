@@ -1,7 +1,7 @@
 """Find the column of a table that names its rows."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from kb.loaders.wikipedia.wikitext import plain
@@ -16,8 +16,8 @@ _NAME_HEADER = re.compile(
 )
 
 
-def name_cells(table: str, heads: Collection[str], guess: bool) -> list[str]:
-    """The markup of each row's name, from the column headed 名称, or 河川 or 河川名 for a head 河川.
+def name_cells(table: str, heads: tuple[str, ...], guess: bool) -> list[str]:
+    """The markup of each row's name: the column headed 名称 or, for a head 河川, 河川(名).
 
     With `guess`, a table that has no such header gives its first column of distinct links.
     """
@@ -25,7 +25,7 @@ def name_cells(table: str, heads: Collection[str], guess: bool) -> list[str]:
     for header in islice(rows, 1):
         titles = ["".join(plain(cell).split()) for cell in header.values()]
         for column, title in zip(header, titles, strict=True):
-            if _NAME_HEADER.fullmatch(title) or title.removesuffix("名") in heads:
+            if _NAME_HEADER.fullmatch(title) or title.removesuffix("名").endswith(heads):
                 return _named_by(list(rows), column, header)
     if guess:
         body = list(rows)

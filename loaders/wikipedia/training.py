@@ -18,38 +18,43 @@ from kb.loaders.files import open_text
 from kb.loaders.wikipedia.candidates import DEFINITION, FEATURES, Candidate
 from kb.loaders.wikipedia.classifier import EVIDENCE, SHIPPED, Classifier
 from kb.loaders.wikipedia.definitions import Predicate, Topic
-from kb.loaders.wikipedia.dump import ARTICLE, read_pages
+from kb.loaders.wikipedia.dump import read_pages
 from kb.loaders.wikipedia.evidence import findings
 from kb.loaders.wikipedia.pages import PageReader
 from kb.loaders.wikipedia.scan import tables_of
 from kb.loaders.wikipedia.split import is_test_article
 
 LABELS = SHIPPED.with_name("labels.tsv")
+# Kinds of page that the labelled dumps lack (lists, categories), written by a language model.
+WRITTEN_PAGES = SHIPPED.with_name("written-pages.xml")
 LABEL_COLUMNS = ("article", "source", "hyponym", "hypernym", "correct")
 MIN_LABELS = 200
 MAX_UNLABELLED_ARTICLES = 20_000  # of each dump; the features are held in memory
 FOLDS = 5
 
 _DISTANT_WEIGHT = 0.2
-_ROUNDS = 150
+_ROUNDS = 90
 _CATEGORICAL = [
     name
     for name in FEATURES
-    if name.endswith(("_kind", "_script", "_last_part", "_proper"))
+    if name.endswith(("_kind", "_script", "_last_word", "_last_part", "_proper"))
     and name not in ("same_kind", "other_kind")
 ] + ["origin", "next_mark", "parent_role", "predicate", "wrapper"]
 # Known directions keep the trees sensible on kinds of page that the labels do not cover.
 _DIRECTIONS = {
-    **dict.fromkeys(("link", "announces_list", "linked_share", "fitting_share", "topic"), 1),
+    **dict.fromkeys(
+        ("link", "announces_list", "same_kind_between", "linked_share", "fitting_share", "topic"), 1
+    ),
     **dict.fromkeys(("ends_with_head", "has_class_ending", "same_kind", "remark_has_head"), 1),
     **dict.fromkeys(("hypernym_is_class", "defined_so", "same_kind_as_page", "kinds_between"), 1),
     **dict.fromkeys(("children", "rival_share", "alternatives", "attributes_between"), -1),
     **dict.fromkeys(("other_kind_between", "items_between", "main_article", "sentence"), -1),
+    **dict.fromkeys(("other_kind", "stray_place"), -1),
 }
 _PARAMETERS = {
     "objective": "binary",
-    "learning_rate": 0.08,
-    "num_leaves": 20,
+    "learning_rate": 0.11,
+    "num_leaves": 16,
     "min_data_in_leaf": 10,
     "feature_fraction": 0.4,
     "lambda_l2": 3,
@@ -69,7 +74,7 @@ Key = tuple[str, str, str, str]  # article, source, hyponym, hypernym
 class Trained(NamedTuple):
     classifier: Classifier
     held_out: dict[Key, float]  # each candidate's probability by trees that never saw its article
-    labels: dict[Key, bool]  # those that the dumps still propose
+    labels: dict[Key, bool]  # those that the given dumps propose
     distant: int
 
 
@@ -89,15 +94,17 @@ def read_labels(path: Path) -> dict[Key, bool]:
 
 def train(dumps: Sequence[Path], labels: Mapping[Key, bool]) -> Trained:
     """Fit both stages. Test articles are not even read."""
-    readers = [_read(dump, {key[0] for key in labels}) for dump in dumps]
+    readers = [_read(dump, {key[0] for key in labels}) for dump in (*dumps, WRITTEN_PAGES)]
     rows = [row for one in readers for row in one.candidates.rows(range(len(one.candidates)))]
     candidates = [Candidate(*row) for row in rows]
     features = np.vstack([reader.candidates.features() for reader in readers])
     keys = [_key(candidate) for candidate in candidates]
     used = {key: labels[key] for key in keys if key in labels}
-    if len(used) < MIN_LABELS:
+    written = set(keys[-len(readers[-1].candidates) :])
+    real = {key: right for key, right in used.items() if key not in written}
+    if len(real) < MIN_LABELS:
         raise InputError(
-            f"Only {len(used)} labelled pairs occur in these dumps' training articles, and "
+            f"Only {len(real)} labelled pairs occur in these dumps' training articles, and "
             f"{MIN_LABELS} are needed. Give the dumps that the labels came from, or more --labels."
         )
     distant = _distant_labels(candidates, features)
@@ -128,7 +135,7 @@ def train(dumps: Sequence[Path], labels: Mapping[Key, bool]) -> Trained:
     trees = _fit_trees(features[chosen], target, weight)
     classifier = Classifier(trees, dict(zip(EVIDENCE, weights, strict=True)), bias)
     held_out = dict(zip(evidence, probabilities.tolist(), strict=True))
-    return Trained(classifier, held_out, used, len(known) - len(used))
+    return Trained(classifier, held_out, real, len(known) - len(used))
 
 
 def _key(candidate: Candidate) -> Key:
@@ -139,7 +146,7 @@ def _read(dump: Path, labelled: set[str]) -> PageReader:
     reader = PageReader()
     for page in read_pages(dump):
         wanted = page.title in labelled or reader.articles < MAX_UNLABELLED_ARTICLES
-        if wanted and page.namespace == ARTICLE and not is_test_article(page.title):
+        if dump == WRITTEN_PAGES or (wanted and not is_test_article(page.title)):
             reader.read(page)
     return reader
 
@@ -147,7 +154,7 @@ def _read(dump: Path, labelled: set[str]) -> PageReader:
 def _distant_labels(
     candidates: Sequence[Candidate], features: NDArray[np.float32]
 ) -> dict[Key, bool]:
-    """Judge other sources by the hyponym's plain definition: same head, right; other kind, wrong."""
+    """Judge by the hyponym's plain definition: the same head is right, another kind wrong."""
     plain = {"origin": DEFINITION, "topic": Topic.SUBJECT, "predicate": Predicate.FINAL}
     sure = np.all([features[:, FEATURES.index(name)] == value for name, value in plain.items()], 0)
     defined: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
