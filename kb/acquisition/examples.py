@@ -32,10 +32,13 @@ def choose(usage: Usage, taxonomy: Taxonomy) -> Rows:
 
     A new term seldom has more than one sense, and a term with several parents is easier to get
     right. So only leaves with one parent are taken, unless they are the minority.
+
+    Edges of qualified titles do not count, here or as right answers: where the text says 高瀬川
+    it seldom means the novel, and the ranker must not learn to call rivers books.
     """
     leaves = hidden.shuffled(hidden.leaves(taxonomy))
-    plain = taxonomy.parent_count[leaves] == 1
-    leaves = leaves[plain] if 2 * plain.sum() >= len(leaves) else leaves
+    parents = np.diff(taxonomy.inherited.indptr)[leaves]
+    leaves = leaves[parents == 1 if (parents == 1).sum() >= (parents > 1).sum() else parents > 0]
     seen = usage.mentions(usage.name_rows[leaves]) > 0
     wanted = max(int(MAX_EXAMPLES * _SHARE_IN_CORPUS), MAX_EXAMPLES - int((~seen).sum()))
     return hidden.shuffled(np.concatenate([leaves[seen][:wanted], leaves[~seen]])[:MAX_EXAMPLES])
@@ -73,7 +76,7 @@ def make_examples(sources: Sources, taxonomy: Taxonomy, rows: Rows) -> Examples 
 
 def _chances(taxonomy: Taxonomy, rows: Rows) -> csr_array:
     """1 for a parent. The m parents of a parent may be m senses of it, so each gets 1 / m."""
-    parents = taxonomy.parents[rows].astype(np.float64)
+    parents = taxonomy.inherited[rows].astype(np.float64)
     shared = with_values(parents, 1 / np.maximum(taxonomy.parent_count[parents.indices], 1))
     chances = parents + shared @ taxonomy.inherited
     return with_values(chances, np.minimum(chances.data, 1))

@@ -14,7 +14,7 @@ from kb.similarity.topk import top_k
 
 TUNING_TERMS = 4000
 _WELL_ATTESTED = 5  # distinct contexts
-_ENOUGH_TO_TUNE = 500
+ENOUGH_TO_TUNE = 500
 
 
 def score(
@@ -57,7 +57,7 @@ def tuning_folds(usage: Usage, taxonomy: Taxonomy) -> list[hidden.Fold]:
     """Hidden terms that, like targets, have several contexts; any with one if those are few."""
     leaves = hidden.leaves(taxonomy)
     contexts = usage.sizes("dds", usage.name_rows[leaves])
-    least = _WELL_ATTESTED if (contexts >= _WELL_ATTESTED).sum() >= _ENOUGH_TO_TUNE else 1
+    least = _WELL_ATTESTED if (contexts >= _WELL_ATTESTED).sum() >= ENOUGH_TO_TUNE else 1
     return list(hidden.folds(taxonomy, hidden.shuffled(leaves[contexts >= least])[:TUNING_TERMS]))
 
 

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from kb.acquisition import examples, explanation, paper, ranker
 from kb.acquisition.evidence import SPACES, Evidence, Gatherer, Sources
 from kb.acquisition.features import DECAY, Candidates, Describer, voters
+from kb.acquisition.leaves import prefer_leaf_heads
 from kb.acquisition.methods import (
     DEFAULT_THRESHOLD,
     PAPER_METHODS,
@@ -80,8 +81,12 @@ class Placer:
 
     @property
     def default_method(self) -> str:
-        """The ranker once it is trained, and until then equation 7."""
-        return RANKER if self._trained else "yamada"
+        """The ranker once it is trained. Until then equation 7, by CDS if that tuned better."""
+        if self._trained:
+            return RANKER
+        cds, dds = self._stored("yamada"), self._stored("yamada-dds")
+        can_tell = cds and dds and cds["terms"] >= paper.ENOUGH_TO_TUNE
+        return "yamada" if can_tell and cds["p_at_1"] > dds["p_at_1"] else "yamada-dds"
 
     def without(self, terms: Collection[str], folder: Path) -> "Placer":
         """A placer that has never seen these terms' edges, and learns afresh in `folder`."""
@@ -175,7 +180,7 @@ class Placer:
         if not self._trained:
             raise KBError(
                 f"There is no trained ranker. `kb tune` trains it if the taxonomy has at least "
-                f"{examples.MIN_EXAMPLES} leaves. Until then, use --method yamada."
+                f"{examples.MIN_EXAMPLES} leaves. Until then, use --method yamada-dds."
             )
         return ranker.Ranker.from_record(self._trained)
 
@@ -199,7 +204,8 @@ class Placer:
         model = self._ranker
         evidence = self._gatherer.gather(terms)
         candidates = self._describer.describe(evidence, barred)
-        return model.probabilities(candidates, barred.shape), evidence, candidates
+        scores = model.probabilities(candidates, barred.shape)
+        return prefer_leaf_heads(scores, evidence, self.taxonomy, barred), evidence, candidates
 
     def suggest(self, terms: Sequence[str], method: str | None = None, top: int = 1) -> pa.Table:
         """The `top` best hypernyms of each term, or one row with the reason why there is none.
