@@ -1,12 +1,11 @@
 """Neo4j's offline tools: import, dump and load. The server of `folder` must be stopped."""
 
-import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from kb.errors import ServerError
-from kb.server import java, settings
+from kb.server import java, processes, settings
 
 DUMP = f"{settings.DATABASE}.dump"
 
@@ -49,10 +48,11 @@ def load(folder: Path, workspace: Path, source: Path) -> None:
 
 def _run(folder: Path, workspace: Path, action: Sequence[str], *options: str) -> None:
     settings.write_configuration(workspace, {})
+    places = {"NEO4J_HOME": str(workspace), "NEO4J_CONF": str(workspace / "conf")}
     done = subprocess.run(
         [*java.Java(folder).admin(), "database", *action, "--verbose", *options],
         cwd=workspace,
-        env={**os.environ, "NEO4J_HOME": str(workspace), "NEO4J_CONF": str(workspace / "conf")},
+        env=processes.environment() | places,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -76,7 +76,8 @@ def _download_all(jars: Mapping[str, tuple[Path, str]]) -> None:
 def _download(path: str, jar: Path, digest: str) -> None:
     from jgo.constants import MAVEN_CENTRAL_URL
     from requests import Session
-    from requests.adapters import HTTPAdapter, Retry
+    from requests.adapters import HTTPAdapter
+    from urllib3.util import Retry
 
     repository = (os.environ.get("KB_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")
     # A mirror's URL may hold a password.

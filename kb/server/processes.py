@@ -1,6 +1,8 @@
 """Starting, finding and ending the Java processes of one home. A pid alone is never trusted."""
 
+import os
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -12,12 +14,19 @@ import psutil
 _CLEAN_STOP_SECONDS = 300
 
 
+def environment() -> dict[str, str]:
+    """Java reads paths by the locale, which under cron is ASCII where Python chose UTF-8."""
+    utf8 = {"LC_ALL": "C.UTF-8"} if sys.getfilesystemencoding() == "utf-8" else {}
+    return {**os.environ, **utf8}
+
+
 def spawn(command: Sequence[str], folder: Path, output: Path) -> "subprocess.Popen[bytes]":
     """Start a program in `folder` that outlives this one, and that Ctrl-C does not reach."""
     with output.open("wb") as stream:
         process = subprocess.Popen(
             command,
             cwd=folder,
+            env=environment(),
             stdin=subprocess.DEVNULL,
             stdout=stream,
             stderr=subprocess.STDOUT,

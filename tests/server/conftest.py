@@ -8,8 +8,9 @@ from kb.server.local import LocalServer
 
 
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, monkeypatch):
     """A server that has never run, in a folder whose name needs quoting everywhere."""
+    monkeypatch.setenv("LC_ALL", "C")  # as under cron
     server = LocalServer(Home(tmp_path / "知識 base, (1)"))
     yield server
     server.stop()
