@@ -12,11 +12,14 @@ WITH coalesce(head([(named)-[:ALIAS_OF]->(main) | main]), named) AS term
 MATCH (term)-[first:IS_A|ACQUIRED]->(parent)
 WHERE first:IS_A OR coalesce($acquired, true)
 WITH parent, first:ACQUIRED AS acquired
-MATCH walk = (parent)-[:IS_A*0..31]->(ancestor)
+MATCH walk = (parent)-[:IS_A*0..31]->(ancestor:Term)
 WHERE all(edge IN relationships(walk) WHERE edge.qualified IS NULL)
 WITH ancestor, acquired, min(length(walk)) AS further
 // A way through the taxonomy beats one through an acquisition.
 WITH ancestor, min([acquired, further + 1]) AS best
 RETURN ancestor.name AS name, best[1] AS depth, best[0] AS acquired,
-       [(ancestor)-[edge:IS_A]->(above) WHERE edge.qualified IS NULL | above.name] AS parents
+       COLLECT {
+         MATCH (ancestor)-[edge:IS_A]->(above:Term) WHERE edge.qualified IS NULL
+         RETURN above.name ORDER BY above.name
+       } AS parents
 ORDER BY depth, name

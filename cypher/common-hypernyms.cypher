@@ -19,7 +19,7 @@ CALL (start) {
   MATCH (start)-[first:IS_A|ACQUIRED]->(parent)
   WHERE first:IS_A OR coalesce($acquired, true)
   WITH parent
-  MATCH walk = (parent)-[:IS_A*0..31]->(above)
+  MATCH walk = (parent)-[:IS_A*0..31]->(above:Term)
   WHERE all(edge IN relationships(walk) WHERE edge.qualified IS NULL)
   WITH above, min(length(walk)) AS further
   RETURN above, further + 1 AS steps

@@ -16,7 +16,7 @@ CALL (term) {
   WHERE all(edge IN relationships(walk) WHERE edge.qualified IS NULL)
   WITH DISTINCT parent
   // Only the lowest step may be an acquisition or the edge of a qualified title.
-  MATCH (parent)<-[last:IS_A|ACQUIRED]-(below)
+  MATCH (parent)<-[last:IS_A|ACQUIRED]-(below:Term)
   WHERE last:IS_A OR coalesce($acquired, false)
   WITH DISTINCT below LIMIT toInteger(coalesce($limit, 100))
   RETURN below
@@ -34,6 +34,7 @@ CALL (term, parent) {
 }
 WITH * WHERE depth <= coalesce($depth, 32)
 UNWIND children AS child
+WITH * ORDER BY parent.name
 WITH child[0] AS below, min([child[1], depth]) AS best, collect(parent.name) AS parents
 RETURN below.name AS name, best[1] AS depth, best[0] AS acquired, parents
 ORDER BY depth, name

@@ -29,7 +29,10 @@ CALL (term, hypernym, tuned) {
   WITH collect(link) AS links
   UNWIND links[..coalesce(tuned.k, 60)] AS link
   WITH link, last(nodes(link)) AS neighbour
-  WHERE neighbour <> hypernym
+  // Looking upwards first spares the search from both ends a hub's children.
+  WHERE neighbour <> hypernym AND hypernym IN COLLECT {
+    MATCH (neighbour)-[:IS_A*1..32]->(above) RETURN DISTINCT above
+  }
   MATCH way_up = shortestPath((neighbour)-[:IS_A*..32]->(hypernym))
   WHERE all(edge IN relationships(way_up) WHERE edge.qualified IS NULL OR startNode(edge) = neighbour)
   RETURN link, way_up LIMIT toInteger(coalesce($limit, 15))

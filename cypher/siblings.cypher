@@ -11,15 +11,15 @@ MATCH (named:Term {name: normalize($term, NFKC)})
 WITH coalesce(head([(named)-[:ALIAS_OF]->(main) | main]), named) AS term
 MATCH (term)-[own:IS_A|ACQUIRED]->(parent)
 WHERE own:IS_A OR coalesce($acquired, true)
-WITH term, parent, own:ACQUIRED AS acquired, COUNT { (parent)<-[:IS_A]-() } AS family
-ORDER BY acquired, family, parent.name
-MATCH (parent)<-[:IS_A]-(sibling)
+WITH term, parent, own:ACQUIRED AS acquired, COUNT { (parent)<-[:IS_A]-() } AS size
+ORDER BY acquired, size, parent.name
+WITH term, collect({parent: parent, acquired: acquired, size: size}) AS families
+UNWIND [family IN families | family.parent] AS parent
+MATCH (parent)<-[:IS_A]-(sibling:Term)
 WHERE sibling <> term
 // Limiting before sorting keeps this quick below a hub.
-WITH DISTINCT term, sibling LIMIT toInteger(coalesce($limit, 100))
-MATCH (sibling)-[:IS_A]->(parent)<-[own:IS_A|ACQUIRED]-(term)
-WHERE own:IS_A OR coalesce($acquired, true)
-WITH sibling, collect(parent.name) AS parents, min(own:ACQUIRED) AS acquired,
-     min(COUNT { (parent)<-[:IS_A]-() }) AS family
-RETURN sibling.name AS name, acquired, parents
-ORDER BY acquired, family, name
+WITH DISTINCT families, sibling LIMIT toInteger(coalesce($limit, 100))
+WITH sibling, [family IN families WHERE family.parent IN [(sibling)-[:IS_A]->(own) | own]] AS shared
+RETURN sibling.name AS name, shared[0].acquired AS acquired,
+       [family IN shared | family.parent.name] AS parents
+ORDER BY acquired, shared[0].size, name

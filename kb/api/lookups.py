@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from kb.api.core import Core
 from kb.errors import InputError
@@ -11,10 +11,7 @@ from kb.loaders.names import checked_name
 from kb.table import Table
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
-    pass
+    from kb.api.placing import Placing
 
 _QUERY_NAME = re.compile(r"[\w-]+")
 _TERM_PARAMETERS = ("term", "other", "hypernym")
@@ -117,13 +114,9 @@ class Lookups(Core):
         return Table(stored.columns, rows)
 
     def saved_queries(self) -> Table:
-        """The query library: name, description, parameters (optional ones in brackets)."""
+        """The query library: name, description, parameters (with their defaults)."""
         rows = [
-            (
-                query.name,
-                query.description,
-                [f"[{p.name}]" if p.default else p.name for p in query.parameters.values()],
-            )
+            (query.name, query.description, ", ".join(map(str, query.parameters.values())))
             for query in saved.library()
         ]
         return Table(("name", "description", "parameters"), rows)

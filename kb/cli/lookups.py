@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kb.cli.options import FormatOption, HomeOption
-from kb.cli.output import Format, choose, printable, say, show
+from kb.cli.output import Format, choose, printable, readable, say, show
 from kb.knowledge_base import KnowledgeBase
 from kb.table import Table
 
@@ -36,7 +36,7 @@ def hypernyms(
         if choose(form) is Format.table:
             top = base.resolve(term)
             listed = set(table.column("name"))
-            branches = {row["name"]: sorted(listed.intersection(row["parents"])) for row in table}
+            branches = {row["name"]: [n for n in row["parents"] if n in listed] for row in table}
             branches[top] = [row["name"] for row in table if row["depth"] == 1]
             _show_tree(top, branches, table)
         else:
@@ -155,7 +155,7 @@ def _show_tree(top: str, branches: Mapping[str, Sequence[str]], table: Table) ->
         name, lead, indent = stack.pop()
         children = branches.get(name, ())
         again = name in unfolded and bool(children)
-        print(lead + printable(name) + _ACQUIRED_MARK * (name in acquired) + " …" * again)
+        print(lead + readable(name) + _ACQUIRED_MARK * (name in acquired) + " …" * again)
         if not again:
             unfolded.add(name)
             for position, child in enumerate(reversed(children)):

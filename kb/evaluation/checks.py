@@ -229,8 +229,10 @@ def _stored_scores(
     """For each of a sample of equation 7's acquisitions, how its score is wrong, or None."""
     query, method = saved.text("internal/check_acquired"), _METHOD_OF[measure]
     sample = graph.read(query, method=method, measure=measure, source=source, size=size)
+    longest = max(map(len, sample.column("neighbours")), default=0)
     for term, hypernym, score, neighbours in sample.rows:
-        if len(neighbours) >= settings.k:  # with fewer, the graph may not hold all that voted
+        # If fewer than k a term were stored, the longest lists may lack some that voted.
+        if longest >= settings.k or len(neighbours) < longest:
             right = oracle.scores(term, neighbours, settings).get(hypernym, 0.0)
             fault = f"{term} → {hypernym}: stored {score:.6g}, networkx {right:.6g}"
             yield None if _same(score, right) else fault

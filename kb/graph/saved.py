@@ -35,6 +35,9 @@ class Parameter:
     default: str
     meaning: str
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.default})" if self.default else self.name
+
     def check(self, value: object) -> None:
         """Refuse a value of the wrong kind, which Cypher would answer with no rows."""
         wrong_boolean = isinstance(value, bool) and self.kind != "boolean"
