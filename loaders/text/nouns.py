@@ -33,7 +33,7 @@ NO_NOUN = Noun("", "", "", Sort.NONE, False)
 
 _FRAGMENT = re.compile(
     r"""^[ぁぃぅぇぉっゃゅょゎんをァィゥェォッャュョヮンヵヶー々ゝゞヽヾ〆] | [っッ]$
-    | (.)\1\1 | [〓�] | ^[ァ-ヿA-Za-zΑ-я]$ | ^[a-z]{2}$ | ^[ぁ-ゖー]{1,2}$
+    | (.)\1\1 | ^([ぁ-ー]{2})\2\2 | [〓�] | ^[ァ-ヿA-Za-zΑ-я]$ | ^[a-z]{2}$ | ^[ぁ-ゖー]{1,2}$
     | つ(?:て|た|たの|たん)$ | ^つ[てた]            # なつた: a verb in the old spelling
     | (?:・.+){3}                                   # a list
     | \.(?:com|net|org|jp)$""",
@@ -50,7 +50,7 @@ _DATE = re.compile(
 _AMOUNT = re.compile(
     rf"""^\d[\d,.]*(?:[a-zA-Z]{{1,3}}$|[^\dA-Za-z]) | \d[年月日円人件個名歳%]
     | 第{_NUMERAL}+[条項号章回節代] | {_NUMERAL}{{2}}[年月日円人件個名歳]| [兆億万千百]円
-    | (?<![元]){_NUMERAL}[年月日円人件個名歳つ回度]$ | 元年$""",
+    | {_NUMERAL}[年月日円人件個名歳つ回度]$""",
     re.VERBOSE,
 )
 _ONLY_NUMBER = re.compile("P*D(?:j?D)*(?:[CY]+D*)*(?:T|(?<=[CY])X?T?)?")
@@ -107,6 +107,7 @@ def _sort(run: Sequence[Word], term: str) -> Sort:
         or term in lexicon.EMPTY_NOUNS
         or (len(run) > 1 and last in lexicon.RELATIONAL_ENDINGS and not taxon)
         or (numbered and _AMOUNT.search(term))
+        or term.endswith("元年")
         or _FRAGMENT.search(term)
         # Kana that the dictionary lacks are nearly always a piece of a misread word.
         or any(not word.known and "ぁ" <= word.surface[0] <= "ゖ" for word in run)

@@ -34,7 +34,6 @@ def _record_type(fields: Sequence[str], extra: Sequence[str], features: int) -> 
 
 _CONTENT = _record_type(parts.Content._fields, ["ending"], parts.CONTENT_FEATURES)
 _TAIL = _record_type(parts.Tail._fields, ["topic"], parts.TAIL_FEATURES)
-_CONTENT_TEXTS = parts.Content._fields.index("sort")
 _pack_content = struct.Struct(f"{_CONTENT.itemsize // 4}i").pack
 _pack_tail = struct.Struct(f"{_TAIL.itemsize // 4}i").pack
 
@@ -122,10 +121,10 @@ class Parser:
 
     def _content_record(self, codes: str) -> bytes:
         content = parts.read_content(self._tokeniser.decode(codes))
-        texts = map(self._strings.__getitem__, content[:_CONTENT_TEXTS])
+        texts = [self._strings[text] for text in content if isinstance(text, str)]
         ending = ord(content.noun[-1:] or " ")
         features = self._feature_rows(content.features)
-        return _pack_content(*texts, *content[_CONTENT_TEXTS:-1], ending, *features)
+        return _pack_content(*texts, *content[len(texts) : -1], ending, *features)
 
     def _tail_record(self, codes: str) -> bytes:
         text, case, *numbers, features = parts.read_tail(self._tokeniser.decode(codes))
