@@ -12,6 +12,7 @@ from kb.loaders.pairs.options import PairOptions
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
 _SAMPLE_ROWS = 5000
+_PREAMBLE_ROWS = 4  # of export details or group names, right above a header
 _AS_PAIRS = "--hypernym-column and --hyponym-column"
 
 
@@ -74,16 +75,26 @@ def header_row(grid: Grid, options: PairOptions) -> int | None:
         return row
     if row is None:
         return None if wanted else _partly_known_header(grid, options)
-    above = grid.cells(row - 1) if row and grid.lines[row - 1] + 1 == grid.lines[row] else []
-    if sum(map(bool, above)) >= 2 and all(
-        map(headers.is_plain_word, filter(None, grid.cells(row)))
-    ):
+    if _could_be_a_pair(grid, row):
         raise grid.error(
             f"{grid.text(row)} could be the header or a pair. "
             f"Give --header-line {grid.lines[row]}, or --header-line 0 if there is no header.",
             row,
         )
     return row
+
+
+def _could_be_a_pair(grid: Grid, row: int) -> bool:
+    """Whether a row of column names goes on from rows of pairs, as 親, 子 might."""
+    run = 0
+    while (
+        run < row
+        and grid.lines[row - run - 1] + run + 1 == grid.lines[row]
+        and sum(map(bool, grid.cells(row - run - 1))) >= 2
+    ):
+        run += 1
+    plain = all(map(headers.is_plain_word, filter(None, grid.cells(row))))
+    return run > (0 if plain else _PREAMBLE_ROWS)
 
 
 def _partly_known_header(grid: Grid, options: PairOptions) -> int | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kb.loaders import files
 from kb.loaders.errors import InputError
+from kb.loaders.memory import collector_paused
 from kb.loaders.names import normalise
 from kb.loaders.pairs import headers, layouts, trees
 from kb.loaders.pairs.collector import Collector
@@ -45,7 +46,8 @@ def read_pairs(path: Path | str, options: PairOptions | None = None) -> PairSet:
             collector = Collector(file)
             read_skos(stream.read(), syntax, options.language, collector)
             return collector.result
-        grids = read_grids(path, stream, options)
+        with collector_paused():
+            grids = read_grids(path, stream, options)
     # No error: NICT's tool leaves an empty file for a method that found nothing.
     if not any(grid.rows for grid in grids):
         return PairSet(notes=["the file is empty"])
@@ -64,6 +66,7 @@ def _rdf_syntax(suffix: str, start: bytes) -> str | None:
     return "turtle" if suffix in (".ttl", ".nt") or _TURTLE.match(start) else None
 
 
+@collector_paused()
 def _read_grid(grid: Grid, options: PairOptions) -> PairSet:
     collector = Collector(grid.file, grid.mangled)
     row = layouts.header_row(grid, options)

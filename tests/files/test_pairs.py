@@ -172,6 +172,7 @@ def test_options_name_the_columns(saved):
         ("上位語,甲,乙\n犬,柴犬,狆\n", "--hyponym-column"),
         ("hypernym,hyponym,hyponym\n犬,柴犬,狆\n", "same name"),
         ("犬\t柴犬\n親\t子\n", "line 2: .*--header-line"),
+        (ROWS * 2 + "class\tword\n", "line 7: .*--header-line"),
         ("柴犬\n秋田犬\n", "one column"),
         ("犬\t\t0.9\n猫\t\t0.8\n", "column 2, for the hyponyms, is blank"),
         ('犬,柴犬\n犬,"狆\n猫,三毛\n', "line 2: .*--quotes"),
