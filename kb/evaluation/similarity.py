@@ -4,7 +4,7 @@ Tasks I (`thesaurus.py`) and II (`phrases.py`) differ only in their items.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 
 from kb.errors import InputError
 from kb.progress import task
+from kb.resources import require_room
 from kb.similarity.counts import Counts
 from kb.similarity.noise import reduce_noise
 from kb.similarity.spaces import Space, Vectors
@@ -32,6 +33,9 @@ NOISE_LEVELS = {
     "sample": (20, 50, 100, 200, 500, 1000, 2000, 5000, 20000),
 }
 COLUMNS = ("measure", "noise", "context", "f", "precision", "recall", "threshold", "held_out_f")
+
+_BYTES_PER_COUNT = 40  # while one thread reduces the noise
+_SHARED_MEMORY = 2 << 30  # for the further threads
 
 
 @dataclass(frozen=True)
@@ -182,16 +186,23 @@ class Experiment:
 def _scores(
     counts: Counts, items: Items, spaces: Sequence[Space], folder: Path
 ) -> Iterator[tuple[Space, NDArray[np.float32]]]:
+    # Weighing only the items' nouns spares most of the work.
+    nouns, (left, right) = np.unique([items.left, items.right], return_inverse=True)
+    renumbered = replace(items, left=left, right=right)
+
     def score(raw: csr_array, alike: list[Space]) -> list[tuple[Space, NDArray[np.float32]]]:
         reduced = reduce_noise(raw, alike[0].noise)
-        return [(space, items.scores(weigh(space, reduced))) for space in alike]
+        rows = reduced[nouns]
+        return [(space, renumbered.scores(weigh(space, rows, reduced))) for space in alike]
 
     swept = [space for space in spaces if space.measure in SWEPT_MEASURES]
     for _, same_context in groupby(swept, lambda space: space.context):
         settings = [list(alike) for _, alike in groupby(same_context, lambda space: space.noise)]
         raw = context_counts(counts, settings[0][0])
-        # Each thread holds a few copies of the counts.
-        for results in map_threads(partial(score, raw), settings, most=4):
+        memory = _BYTES_PER_COUNT * raw.nnz
+        require_room(f"Comparing {settings[0][0].context} contexts", folder, memory=memory)
+        threads = _SHARED_MEMORY // (memory + 1) + 1
+        for results in map_threads(partial(score, raw), settings, threads):
             yield from results
     for space in spaces:
         if space.measure not in SWEPT_MEASURES:

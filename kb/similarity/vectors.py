@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,12 @@ from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, eye_array, hstack
 
+from kb import cluster
 from kb.home import replacing
+from kb.resources import require_room
 from kb.similarity import weights
 from kb.similarity.noise import reduce_noise
+from kb.similarity.threads import slices
 
 if TYPE_CHECKING:
     from kb.similarity.counts import Counts
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 
 # Raise this when a change here makes stored vectors out of date.
 _RECIPE = 1
+_QUERIES_PER_SHARD = 4096
 _ARRAYS = ("data", "indices", "indptr")
 _FORMULAS: dict[str, Formula] = {
     "dds": "jensen-shannon",
@@ -34,12 +39,12 @@ _FORMULAS: dict[str, Formula] = {
     "ppmi": "cosine",
     "hits": "dot",
 }
-_WEIGHTINGS: dict[str, Callable[[csr_array], csr_array]] = {
-    "dds": lambda counts: weights.distributions(weights.damped(counts)),
-    "jaccard": weights.sets,
-    "simpson": weights.sets,
-    "tfidf": lambda counts: weights.unit_rows(weights.tfidf(counts)),
-    "ppmi": lambda counts: weights.unit_rows(weights.ppmi(counts)),
+_WEIGHTINGS: dict[str, Callable[[csr_array, csr_array], csr_array]] = {
+    "dds": lambda rows, _: weights.distributions(weights.damped(rows)),
+    "jaccard": lambda rows, _: weights.sets(rows),
+    "simpson": lambda rows, _: weights.sets(rows),
+    "tfidf": lambda rows, whole: weights.unit_rows(weights.tfidf(rows, whole)),
+    "ppmi": lambda rows, whole: weights.unit_rows(weights.ppmi(rows, whole)),
 }
 
 
@@ -49,8 +54,9 @@ class Vectors:
     The columns are those of `context_names`, except for CDS (latent classes) and hits (nouns).
     """
 
-    def __init__(self, space: Space, matrix: csr_array) -> None:
+    def __init__(self, space: Space, matrix: csr_array, place: Path | None = None) -> None:
         self.space = space
+        self._place = place
         self.matrix = matrix
         self._formula = _FORMULAS[space.measure]
         self._last_index: tuple[NDArray[np.int64], Index] | None = None
@@ -67,6 +73,13 @@ class Vectors:
         """
         queries = np.asarray(query_rows, np.int64)
         candidates = np.array(candidate_rows, np.int64)
+        if self._place and cluster.in_use() and len(queries):
+            from kb.similarity.topk import Neighbours
+
+            search = partial(_search_stored, self._place.resolve(), self.space, candidates, k)
+            shards = (queries[part] for part in slices(len(queries), _QUERIES_PER_SHARD))
+            indices, similarities = zip(*cluster.map_remotely(search, shards), strict=True)
+            return Neighbours(np.concatenate(indices), np.concatenate(similarities))
         positions = np.full(self.matrix.shape[0], -1)
         positions[candidates] = np.arange(len(candidates))
         return self._index(candidates).search(self.matrix[queries], k, positions[queries])
@@ -114,9 +127,9 @@ def context_names(counts: Counts, space: Space) -> list[str]:
     return [name for kind in space.kinds for name in counts.contexts(kind)]
 
 
-def weigh(space: Space, reduced: csr_array) -> Vectors:
-    """Vectors from counts whose noise is already reduced, for any measure but CDS and hits."""
-    return Vectors(space, _WEIGHTINGS[space.measure](reduced))
+def weigh(space: Space, rows: csr_array, reduced: csr_array) -> Vectors:
+    """Vectors for some rows of the noise-reduced counts, in any measure but CDS and hits."""
+    return Vectors(space, _WEIGHTINGS[space.measure](rows, reduced))
 
 
 def build_vectors(
@@ -138,6 +151,7 @@ def build_vectors(
             return stored
         checkpoint = place.with_name(f".{place.name}.checkpoint.npz")
         vectors = _compute(counts, space, classes, checkpoint)
+        require_room(f"Storing {space.name}", place, disk=12 * vectors.matrix.nnz)
         with replacing(place) as draft:
             draft.mkdir()
             for name in _ARRAYS:
@@ -145,11 +159,16 @@ def build_vectors(
             about = {"counts": stamp, "shape": list(map(int, vectors.matrix.shape))}
             (draft / "about.json").write_text(json.dumps(about | {"classes": classes}))
         checkpoint.unlink(missing_ok=True)
-        return vectors
+        return Vectors(space, vectors.matrix, place)
 
 
 def _compute(counts: Counts, space: Space, classes: int | None, checkpoint: Path) -> Vectors:
     reduced = reduce_noise(context_counts(counts, space), space.noise)
+    # Bytes at the peak for each count, with some to spare.
+    disk, memory = (60, 160) if space.measure == "cds" else (0, 40)
+    require_room(
+        f"Computing {space.name}", checkpoint, disk=disk * reduced.nnz, memory=memory * reduced.nnz
+    )
     if space.measure == "hits":
         return Vectors(space, weights.hit_pmi(reduced, counts.sentence_total))
     if space.measure == "cds":
@@ -157,7 +176,7 @@ def _compute(counts: Counts, space: Space, classes: int | None, checkpoint: Path
 
         fit = fit_classes(weights.damped(reduced), classes, checkpoint=checkpoint)
         return Vectors(space, fit.memberships)
-    return weigh(space, reduced)
+    return weigh(space, reduced, reduced)
 
 
 def _stamp(counts: Counts) -> str:
@@ -172,8 +191,19 @@ def _read(place: Path, space: Space, stamp: str, classes: int | None) -> Vectors
         about = json.loads((place / "about.json").read_bytes())
         if about["counts"] != stamp or classes not in (None, about["classes"], about["shape"][1]):
             return None
-        # Mapped copy-on-write: the kernels take them as they are, and the files cannot change.
-        arrays = tuple(np.load(place / f"{name}.npy", mmap_mode="c") for name in _ARRAYS)
+        return Vectors(space, _matrix(place), place)
     except (FileNotFoundError, ValueError, EOFError):  # missing or cut short: make them again
         return None
-    return Vectors(space, csr_array(arrays, shape=tuple(about["shape"])))
+
+
+def _matrix(place: Path) -> csr_array:
+    # Mapped copy-on-write: the kernels take them as they are, and the files cannot change.
+    arrays = tuple(np.load(place / f"{name}.npy", mmap_mode="c") for name in _ARRAYS)
+    return csr_array(arrays, shape=tuple(json.loads((place / "about.json").read_bytes())["shape"]))
+
+
+def _search_stored(
+    place: Path, space: Space, candidates: NDArray[np.int64], k: int, queries: NDArray[np.int64]
+) -> Neighbours:
+    """One shard of a search, on a cluster's worker."""
+    return Vectors(space, _matrix(place)).neighbours(queries, candidates, k)

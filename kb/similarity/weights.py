@@ -45,24 +45,29 @@ def damped(counts: csr_array) -> csr_array:
     return with_values(counts, 1 + np.log(counts.data, dtype=np.float32))
 
 
-def pmi(counts: csr_array) -> NDArray[np.float64]:
-    """ln(f(w, v) F / f(w) f(v)) of each entry (Aizawa 2008, equation 5)."""
+def pmi(counts: csr_array, whole: csr_array | None = None) -> NDArray[np.float64]:
+    """ln(f(w, v) F / f(w) f(v)) of each entry (Aizawa 2008, equation 5).
+
+    Here and below, `whole` is the full table if `counts` is only some of its rows.
+    """
+    whole = counts if whole is None else whole
     nouns = counts.sum(axis=1, dtype=np.float64)
-    contexts = np.bincount(counts.indices, counts.data, counts.shape[1])
-    ratio: NDArray[np.float64] = counts.data * nouns.sum()
+    contexts = np.bincount(whole.indices, whole.data, whole.shape[1])
+    ratio: NDArray[np.float64] = counts.data * float(contexts.sum())
     ratio /= by_row(counts, nouns) * contexts[counts.indices]
     return np.log(ratio, out=ratio)
 
 
-def ppmi(counts: csr_array) -> csr_array:
+def ppmi(counts: csr_array, whole: csr_array | None = None) -> csr_array:
     """PMI where it is positive."""
-    return with_values(counts, np.maximum(pmi(counts), 0).astype(np.float32))
+    return with_values(counts, np.maximum(pmi(counts, whole), 0).astype(np.float32))
 
 
-def tfidf(counts: csr_array) -> csr_array:
+def tfidf(counts: csr_array, whole: csr_array | None = None) -> csr_array:
     """f × ln(nouns / distinct nouns of the context) (Aizawa 2008, equation 3 and section 4.4)."""
-    nouns = np.count_nonzero(np.diff(counts.indptr))
-    spread = np.bincount(counts.indices, minlength=counts.shape[1])[counts.indices]
+    whole = counts if whole is None else whole
+    nouns = np.count_nonzero(np.diff(whole.indptr))
+    spread = np.bincount(whole.indices, minlength=counts.shape[1])[counts.indices]
     return with_values(counts, (counts.data * np.log(nouns / spread)).astype(np.float32))
 
 

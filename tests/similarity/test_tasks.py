@@ -1,12 +1,14 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from kb.cli import main
 from kb.errors import InputError
-from kb.evaluation.phrases import draw_phrases, task_two
-from kb.evaluation.similarity import Items, Trial, best_point, choose_spaces, held_out_f
+from kb.evaluation.headed import read_columns
+from kb.evaluation.phrases import COLUMNS, draw_phrases, task_two
+from kb.evaluation.similarity import Experiment, Items, Trial, best_point, choose_spaces, held_out_f
 from kb.evaluation.thesaurus import read_thesaurus, task_one
 from kb.home import Home
 from kb.similarity.counts import Counts
@@ -191,3 +193,16 @@ def test_bad_files_are_refused(evaluate, write, command, text, message):
     code, out, err = evaluate(command, write(text))
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_the_sweep_scores_as_the_stored_spaces_do(counts, tmp_path):
+    items = task_one(counts, THESAURUS, "all", 10)
+    spaces = choose_spaces(counts, [], ["verb"], ["none", "filter=0", "sample=15"])
+    for space, scores, _ in Experiment.run(counts, items, spaces, tmp_path).trials:
+        assert scores == pytest.approx(items.scores(build_vectors(counts, space, tmp_path)))
+
+
+def test_the_shipped_labels_hold_500_decided_phrases():
+    file = Path(__file__).parents[2] / "benchmarks/labels/phrases.tsv"
+    rows = [cells for _, cells in read_columns(file, COLUMNS)]
+    assert len({tuple(row[:3]) for row in rows if row[3] in "01"}) == 500
