@@ -33,8 +33,8 @@ _LINK_ALONE = re.compile(r"\[\[([^\[\]|:#&<]++)\]\]((?:[（(][^\[]*+)?)")
 _ORDINAL = re.compile(r"(?:第?\d{1,3}|初)[代位][ :：　]++|[・●○■◆★☆※] *+")
 _QUOTED = re.compile(r"[『「]([^『』「」]++|[^『』]++(?=』))[』」]")
 _NAME = re.compile(
-    rf"(?:[^\[（(：:、，,。　【〈『「<…→/／※=＝ ]++|{_LINKED}|(?<=[ァ-ー])[=＝]|[:,/](?=[0-9A-Za-z])"
-    r"| (?![-–—−－―~〜～:]|\d{4}年|全\d))++"
+    rf"(?:[^\[（(：:、，,。　【〈『「<…→/／※=＝ ]++|{_LINKED}|(?<=[ァ-ー])[=＝]"
+    r"|[:,/](?=[0-9A-Za-z])| (?![-–—−－―~〜～:]|\d{4}年|全\d))++"
 )
 _SERIES_STEP = re.compile(
     rf"[ 　]*+({_LINKED})[ 　]*+(?:{_ASIDE})?[ 　]*+(?:[、，,・/／|]|[-–](?= )|$|など)"
@@ -104,7 +104,7 @@ def _checked(name: str, sense: str, link: Link, quoted: bool, rest: str) -> list
 
 
 def _linked_name(target: str | None, label: str) -> tuple[str, str, Link]:
-    """Prefer the article's own title where the label only shortens it: 北陸鉄道石川線 for 石川線."""
+    """Prefer the article's title where the label only shortens it: 北陸鉄道石川線 for 石川線."""
     shown, sense = split_title(plain(label))
     if not target:
         return (shown, sense, Link.WHOLE) if "#" not in shown else ("", "", Link.NONE)

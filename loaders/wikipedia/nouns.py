@@ -89,7 +89,7 @@ def analyse_title(name: str) -> Noun:
 
 
 def _classes(pieces: Iterable[str]) -> tuple[str, WordClass, WordClass]:
-    """From a name's pieces, last first: its longest head that is a class, and its ending's class."""
+    """From a name's pieces, last first: its longest known head, its class and its ending's."""
     head = suffix = ""
     word_class = ending = NO_CLASS
     for piece in pieces:
