@@ -43,7 +43,10 @@ class Sitting:
         """Take keys until the reviewer quits."""
         while True:
             row = self._current()
-            self._draw(row)
+            # The first explanation loads the vectors, so the pair is shown ahead of it.
+            self._draw(row, [])
+            if row and not self._keys.waiting() and (explanation := self._explanation(row)):
+                self._draw(row, explanation)
             key = self._keys.key()
             key = key if key.isascii() else normalise(key) or " "
             key, self._notice = key.lower(), ""
@@ -94,7 +97,7 @@ class Sitting:
             return name if normalise(self._keys.key()).lower() == "y" else ""
         return name
 
-    def _draw(self, row: dict[str, Any] | None) -> None:
+    def _draw(self, row: dict[str, Any] | None, explanation: list[tuple[str, str]]) -> None:
         if self._keys.waiting():  # the reviewer is ahead of the screen
             return
         tally = Counter(answer.choice for answer in self._journal.answers)
@@ -106,13 +109,14 @@ class Sitting:
         else:
             term, hypernym = printable(row["term"]), printable(row["hypernym"])
             parts += [Text.assemble((term, "bold"), "  is a  ", (hypernym, "bold cyan")), Text()]
-            parts.append(self._evidence(row))
+            parts.append(self._evidence(row, explanation))
         parts += [Text(), Text(printable(self._notice), "yellow"), Text(_HELP, "dim")]
-        self._console.clear()
-        for part in parts:
-            self._console.print(part, no_wrap=part is not parts[-1], overflow="ellipsis")
+        with self._console:  # one write, so that the screen does not flicker
+            self._console.clear()
+            for part in parts:
+                self._console.print(part, no_wrap=part is not parts[-1], overflow="ellipsis")
 
-    def _evidence(self, row: dict[str, Any]) -> Grid:
+    def _evidence(self, row: dict[str, Any], explanation: list[tuple[str, str]]) -> Grid:
         term, hypernym = row["term"], row["hypernym"]
         above, below = self._base.surroundings(hypernym) or ([], [])
         nearby = self._rows[max(self._place - 20, 0) : self._place + 20]
@@ -129,7 +133,7 @@ class Sitting:
             ("also proposed", rivals),
         ]
         facts = [fact for fact in facts if fact[1]]
-        facts += self._explanation(term, hypernym)[: max(self._console.height - len(facts) - 9, 0)]
+        facts += explanation[: max(self._console.height - len(facts) - 9, 0)]
         grid = Grid.grid(padding=(0, 2), expand=True)
         grid.add_column(style="dim", no_wrap=True)
         grid.add_column(no_wrap=True, overflow="ellipsis", ratio=1)
@@ -137,10 +141,11 @@ class Sitting:
             grid.add_row(Text(printable(label)), Text(readable(value)))
         return grid
 
-    def _explanation(self, term: str, hypernym: str) -> list[tuple[str, str]]:
+    def _explanation(self, pair: dict[str, Any]) -> list[tuple[str, str]]:
         """The first rows of each kind of evidence. Pairs loaded for review may have no text."""
+        method = None if pair["method"] == "loaded" else pair["method"]
         try:
-            evidence = self._base.explain(term, hypernym)
+            evidence = self._base.explain(pair["term"], pair["hypernym"], method)
         except KBError:
             return []
         shown: Counter[str] = Counter()
