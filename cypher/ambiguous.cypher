@@ -7,7 +7,7 @@
 // :param {limit: null}
 MATCH (term)-[edge:IS_A]->()
 WHERE edge.senses IS NOT NULL
-WITH DISTINCT term
+WITH DISTINCT term WHERE term:Term
 MATCH (term)-[edge:IS_A]->(hypernym)
 UNWIND coalesce(edge.senses, []) + CASE WHEN edge.qualified THEN [] ELSE [''] END AS sense
 WITH term, sense, hypernym ORDER BY sense, hypernym.name

@@ -4,7 +4,7 @@
 // $limit (integer, default 100): the most rows
 //
 // :param {probability: null, limit: null}
-MATCH (term)-[guess:ACQUIRED]->(hypernym)
+MATCH (term)-[guess:ACQUIRED]->(hypernym:Term)
 WHERE $probability IS NULL OR guess.probability >= $probability
 WITH term, guess, hypernym
 ORDER BY coalesce(guess.probability, -1) DESC, coalesce(guess.score, -1) DESC, term.name, hypernym.name
