@@ -12,6 +12,8 @@ from kb.errors import InputError, KBError
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
+CONNECT_SECONDS = 10
+
 _client: ContextVar[Any] = ContextVar("client", default=None)
 
 
@@ -29,7 +31,7 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
     except ImportError:
         raise InputError("--scheduler needs Dask. Install kb with its extra `dask`.") from None
     try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise KBError(
             f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, and give "

@@ -65,18 +65,7 @@ class Building(Loading):
                     source = f"{offers.WIKIPEDIA_SOURCE} text"
                     loads.append(counting.read_text(self.home, dumps, text_options, source, True))
                 staged += [(offer, writer.stage(offer.batch)) for offer in loads]
-            report.unchanged += [offer.batch.source for offer, batch in staged if not batch]
-
-            stages = Stages(self.store, writer, settings, report)
-            stages.tune([settings.method] if settings.method else ())
-            stages.find_neighbours()
-            offer = stages.acquire()
-            with report.timing("writing"):
-                staged.append((offer, writer.stage(offer.batch, offer.rows)))
-                new = [(offer, batch) for offer, batch in staged if batch]
-                report.change = changes.describe(writer, new, dry_run=False)
-            stages.commit()
-        changes.write_reports(report.change, self.home.reports)
+            Stages(self.store, writer, settings, report).run_all(staged)
         return report
 
     def tune(self, methods: Sequence[str] = (), settings: Settings | None = None) -> Report:

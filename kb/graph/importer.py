@@ -103,7 +103,7 @@ def _write_neighbours(path: Path, edges: NeighbourEdges, ids: Mapping[str, int])
                 [
                     starts[chunk][rows],
                     ends[edges.indices[chunk][rows, columns]],
-                    edges.weights[chunk][rows, columns],
+                    edges.stored_weights(chunk)[rows, columns],
                     *(pa.repeat(cell, len(rows)) for cell in ("SIMILAR_TO", edges.measure, True)),
                 ],
                 names=list("abcdef"),

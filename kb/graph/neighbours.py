@@ -27,6 +27,10 @@ class NeighbourEdges:
     def __len__(self) -> int:
         return int((self.indices >= 0).sum())
 
+    def stored_weights(self, rows: int | slice) -> "NDArray[np.float64]":
+        """Rounded to the digits that mean something, so that every way of writing agrees."""
+        return self.weights[rows].astype("float64").round(7)
+
 
 def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
     """Replace one measure's edges. A term's old and new neighbours swap in one transaction."""
@@ -39,7 +43,9 @@ def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
             for position in positions:
                 kept = edges.indices[position] >= 0
                 names = [edges.names[index] for index in edges.indices[position, kept].tolist()]
-                rows.append((edges.terms[position], names, edges.weights[position, kept].tolist()))
+                rows.append(
+                    (edges.terms[position], names, edges.stored_weights(position)[kept].tolist())
+                )
             transact(
                 graph,
                 [

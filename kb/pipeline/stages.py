@@ -12,7 +12,7 @@ from kb.errors import InputError
 from kb.graph.batches import Assertion, Batch, Kind, digest
 from kb.graph.neighbours import NeighbourEdges
 from kb.graph.writes import internal
-from kb.pipeline import counting
+from kb.pipeline import changes, counting
 from kb.pipeline.changes import Change, Offer
 from kb.pipeline.offers import ACQUISITIONS_SOURCE, existing
 from kb.progress import log
@@ -140,6 +140,20 @@ class Stages:
             rejected=rejections(store) if writer.online else {},
         )
 
+    def run_all(self, sources: Sequence[tuple[Offer, Batch | None]]) -> None:
+        """Every stage, after these sources were offered, and then the commit."""
+        report, method = self._report, self._settings.method
+        report.unchanged += [offer.batch.source for offer, batch in sources if not batch]
+        self.tune([method] if method else ())
+        self.find_neighbours()
+        offer = self.acquire()
+        with report.timing("writing"):
+            staged = [*sources, (offer, self._writer.stage(offer.batch, offer.rows))]
+            new = [(offer, batch) for offer, batch in staged if batch]
+            report.change = changes.describe(self._writer, new, dry_run=False)
+        self.commit()
+        changes.write_reports(report.change, self._store.home.reports)
+
     def tune(self, methods: Sequence[str] = ()) -> None:
         """Tune the paper's methods and train the ranker, or only the named ones."""
         from kb.acquisition.methods import METHODS, RANKER, require_method
@@ -151,8 +165,8 @@ class Stages:
             with self._report.timing("training"):
                 if self.placer.train() is None:
                     log.info(
-                        "Too few taxonomy terms occur in the text to train the ranker, "
-                        "so equation 7 is used, and its scores are no probabilities."
+                        "The taxonomy is too small to train the ranker on, so equation 7 is "
+                        "used, whose scores are no probabilities."
                     )
         self._state["tuned_on"] = self._inputs
 

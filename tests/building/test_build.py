@@ -125,11 +125,11 @@ def test_another_measure_stands_beside_the_first_and_users_notes_stay(built, run
 
 
 def test_text_can_be_unloaded(built, run, tmp_path):
-    (tmp_path / "more.txt").write_text("ずんだ餅を食べる。\n")
+    (tmp_path / "more.txt").write_text("赤福餅を食べる。\n")
     assert run("load", "corpus", tmp_path / "more.txt").code == run("build").code == 0
-    assert "ずんだ餅" in built.load_counts().index
+    assert "赤福餅" in built.load_counts().index
     assert run("unload", "more.txt").code == run("build").code == 0
-    assert "ずんだ餅" not in built.load_counts().index
+    assert "赤福餅" not in built.load_counts().index
 
 
 def test_two_pair_files_of_one_name_do_not_replace_each_other(base, run, tmp_path):
