@@ -15,7 +15,6 @@ import random
 import subprocess
 import sys
 import time
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -65,7 +64,7 @@ def run_peer(folder):
 
 
 def sample_lines(corpus, characters):
-    """Paragraphs from the start of every corpus file in equal shares, shuffled."""
+    """Paragraphs from the start of every corpus file in equal shares."""
     files = sorted(corpus.glob("*.jsonl.gz"))
     lines = []
     for path in files:
@@ -78,7 +77,6 @@ def sample_lines(corpus, characters):
                     size += len(line)
                 if size >= characters / len(files):
                     break
-    random.Random(0).shuffle(lines)
     return lines
 
 
@@ -115,7 +113,9 @@ def compare(options, folder):
 
     if options.peer_python:
         (folder / "gold.txt").write_text((options.treebank / "dev.txt").read_text())
-        (folder / "peer.txt").write_text("\n".join(islice(lines, max(len(lines) // 300, 20))))
+        (folder / "peer.txt").write_text(
+            "\n".join(random.Random(0).sample(lines, len(lines) // 200))
+        )
         one_core = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         command = [options.peer_python, __file__, "--as-peer", folder]
         peer = float(subprocess.check_output(command, env=os.environ | one_core))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numba import njit
@@ -28,6 +28,7 @@ _CLASS, _TAG, _TAIL, _FINAL, _MARKS = 0, 1, CONTENT_FEATURES, CONTENT_FEATURES +
 
 # A feature has one vector for each role: in the dependent, the head, and four phrases near them.
 ROLES = 6
+HIDDEN_UNITS = 96  # a constant, so that the compiler unrolls the sums
 _PAIR_FEATURES = 11
 _PAIR_VALUES = 16
 PAIR_ROWS = _PAIR_FEATURES * _PAIR_VALUES
@@ -38,26 +39,24 @@ SLOTS = 2 * OWN + _PAIR_FEATURES
 @dataclass(frozen=True)
 class Model:
     features: dict[str, int]  # 0 stands for all unknown ones
-    vectors: Floats
+    vectors: NDArray[np.int8]  # eight bits cost no accuracy, and stay in the processor's cache
     output: Floats
+
+    @classmethod
+    def rounded(cls, features: dict[str, int], vectors: Floats, output: Floats) -> Self:
+        scale = np.float32(np.abs(vectors).max() / 127 or 1)
+        return cls(features, np.round(vectors / scale).astype(np.int8), output * scale)
 
     @classmethod
     def load(cls, file: Path) -> Self:
         with np.load(file) as stored:
             names = stored["features"].tobytes().decode().split("\n")
-            vectors = stored["vectors"].astype(np.float32) * stored["scale"]
-            return cls({name: row for row, name in enumerate(names)}, vectors, stored["output"])
+            features = {name: row for row, name in enumerate(names)}
+            return cls(features, stored["vectors"], stored["output"])
 
     def save(self, file: Path) -> None:
-        """Store the vectors in eight bits, which costs no accuracy."""
-        scale = np.float32(np.abs(self.vectors).max() / 127)
-        np.savez_compressed(
-            file,
-            features=np.frombuffer("\n".join(self.features).encode(), np.uint8),
-            vectors=np.round(self.vectors / scale).astype(np.int8),
-            scale=scale,
-            output=self.output,
-        )
+        names = np.frombuffer("\n".join(self.features).encode(), np.uint8)
+        np.savez_compressed(file, features=names, vectors=self.vectors, output=self.output)
 
 
 MODEL_FILE = Path(str(files("kb.loaders.text") / "data" / "attachment.npz"))
@@ -76,7 +75,7 @@ def _nearby(rows: Ints, phrase: int, role: int, slots: Ints, at: int) -> None:
         slots[at + offset] = PAIR_ROWS + feature * ROLES + role
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def side_slots(rows: Ints, phrase: int, side: int, before: int, after: int, slots: Ints) -> None:
     """The vectors of a dependent (side 0) or a head (side 1), with two phrases near it, or -1."""
     for column in range(FEATURES):
@@ -85,7 +84,7 @@ def side_slots(rows: Ints, phrase: int, side: int, before: int, after: int, slot
     _nearby(rows, after, 4 + side, slots, FEATURES + 3)
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def pair_slots(rows: Ints, heads: Ints, child: int, head: int, end: int, slots: Ints) -> None:
     """The vectors for what a dependent and a candidate share, and for what lies between them."""
     commas = topics = predicates = taken = passed = passed_predicates = 0
@@ -133,30 +132,34 @@ def pair_slots(rows: Ints, heads: Ints, child: int, head: int, end: int, slots: 
 
 
 @njit(cache=True, fastmath=True, inline="always")
-def add_vectors(vectors: Floats, slots: Ints, total: Floats) -> None:
+def add_vectors(vectors: NDArray[Any], slots: Ints, total: NDArray[Any]) -> None:
     """Add the vectors that the slots name to `total`."""
     for slot in slots:
-        for unit in range(len(total)):
-            total[unit] += vectors[slot, unit]
+        for unit in range(HIDDEN_UNITS):
+            total[unit] += vectors[np.uint32(slot), unit]
 
 
 @njit(cache=True, fastmath=True)
-def attach(rows: Ints, ends: Ints, vectors: Floats, output: Floats) -> tuple[Ints, Floats]:
+def attach(
+    rows: Ints, ends: Ints, vectors: NDArray[np.int8], output: Floats
+) -> tuple[Ints, Floats]:
     """Each phrase's head (-1 at the end of a sentence) and the probability that it is right."""
     heads = np.full(len(rows), -1, np.int32)
     certainty = np.ones(len(rows), np.float32)
     own, pair = np.empty(OWN, np.int32), np.empty(_PAIR_FEATURES, np.int32)
     longest = np.diff(ends).max() if len(ends) > 1 else 0
-    as_head = np.empty((max(longest, ends[0]), len(output)), np.float32)
-    as_child, hidden = np.empty_like(output), np.empty_like(output)
+    as_head = np.empty((max(longest, ends[0]), HIDDEN_UNITS), np.int16)
+    as_child, hidden = np.empty(HIDDEN_UNITS, np.int16), np.empty(HIDDEN_UNITS, np.int16)
     scores = np.empty(len(as_head), np.float32)
     start = 0
     for end in ends:
         for child in range(end - 2, start - 1, -1):
             head = heads[child] = child + 1
-            as_head[head - start] = 0
+            hidden[:] = 0
             side_slots(rows, head, 1, child, heads[head], own)
-            add_vectors(vectors, own, as_head[head - start])
+            add_vectors(vectors, own, hidden)
+            for unit in range(HIDDEN_UNITS):
+                as_head[head - start, unit] = hidden[unit]
             if head == end - 1:
                 continue
             as_child[:] = 0
@@ -165,12 +168,12 @@ def attach(rows: Ints, ends: Ints, vectors: Floats, output: Floats) -> tuple[Int
             tried, best = 0, np.float32(-1e30)
             while head >= 0:
                 pair_slots(rows, heads, child, head, end, pair)
-                for unit in range(len(hidden)):
+                for unit in range(HIDDEN_UNITS):
                     hidden[unit] = as_child[unit] + as_head[head - start, unit]
                 add_vectors(vectors, pair, hidden)
                 score = np.float32(0)
-                for unit in range(len(hidden)):
-                    score += max(hidden[unit], np.float32(0)) * output[unit]
+                for unit in range(HIDDEN_UNITS):
+                    score += np.float32(max(hidden[unit], np.int16(0))) * output[unit]
                 scores[tried] = score
                 tried += 1
                 if score > best:

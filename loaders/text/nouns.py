@@ -39,6 +39,7 @@ _FRAGMENT = re.compile(
     | \.(?:com|net|org|jp)$""",
     re.VERBOSE,
 )
+_PLAIN = re.compile("[一-鿿]+")  # most nouns; they skip the slower tests for fragments
 _DOUBTFUL = re.compile("^.$|^[ぁ-ゖー]+$")
 _NUMERAL = r"[\d〇一二三四五六七八九十百千万億兆数何幾]"
 _NUMBER = re.compile(rf"{_NUMERAL}(?:[,.]?{_NUMERAL})*")
@@ -91,6 +92,12 @@ def _without_affixes(run: Sequence[Word]) -> Sequence[Word]:
     return run
 
 
+def _is_fragment(run: Sequence[Word], term: str) -> bool:
+    # Kana that the dictionary lacks are nearly always a piece of a misread word.
+    misread = any(not word.known and "ぁ" <= word.surface[0] <= "ゖ" for word in run)
+    return misread or bool(_FRAGMENT.search(term))
+
+
 def _sort(run: Sequence[Word], term: str) -> Sort:
     letters = "".join([word.letter for word in run])
     last = run[-1].surface
@@ -108,9 +115,7 @@ def _sort(run: Sequence[Word], term: str) -> Sort:
         or (len(run) > 1 and last in lexicon.RELATIONAL_ENDINGS and not taxon)
         or (numbered and _AMOUNT.search(term))
         or term.endswith("元年")
-        or _FRAGMENT.search(term)
-        # Kana that the dictionary lacks are nearly always a piece of a misread word.
-        or any(not word.known and "ぁ" <= word.surface[0] <= "ゖ" for word in run)
+        or (not _PLAIN.fullmatch(term) and _is_fragment(run, term))
     )
     return Sort.VAGUE if vague else Sort.TERM
 
@@ -122,12 +127,13 @@ def read_noun(run: Sequence[Word]) -> Noun:
         fit = any(map(str.isalpha, title)) and not _FRAGMENT.search(title)
         return Noun(title, title, "", Sort.TERM if fit else Sort.VAGUE, False)
     written = surface(run).strip("・")
-    label = ""
-    if len(run) > 1:
+    term, label = written, ""
+    if (length := len(run)) > 1:
         run = _without_affixes(run)
-    if len(run) > 1:
-        run, label = _without_title(run)
-    term = surface(run).strip("・")
+        if len(run) > 1:
+            run, label = _without_title(run)
+        if len(run) < length:
+            term = surface(run).strip("・")
     if len(run) == 1 and run[0].subdetail == USER_TERM:
         return Noun(written, term, label, Sort.TERM, False)
     sort = _sort(run, term) if term else Sort.NONE

@@ -5,8 +5,9 @@ batch of sentences is then those records joined and read as an array.
 """
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -115,16 +116,14 @@ class Parser:
         self._tails = _Memo(self._tail_record)
         self._strings = Strings()
 
-    def _feature_rows(self, features: Sequence[str]) -> list[int]:
-        row = self._model.features.get
-        return [row(feature, 0) for feature in features]
+    def _feature_rows(self, features: Sequence[str]) -> Iterator[int]:
+        return map(self._model.features.get, features, repeat(0))
 
     def _content_record(self, codes: str) -> bytes:
         content = parts.read_content(self._tokeniser.decode(codes))
-        texts = [self._strings[text] for text in content if isinstance(text, str)]
+        texts = map(self._strings.__getitem__, content[:6])  # from `noun` to `word`
         ending = ord(content.noun[-1:] or " ")
-        features = self._feature_rows(content.features)
-        return _pack_content(*texts, *content[len(texts) : -1], ending, *features)
+        return _pack_content(*texts, *content[6:-1], ending, *self._feature_rows(content.features))
 
     def _tail_record(self, codes: str) -> bytes:
         text, case, *numbers, features = parts.read_tail(self._tokeniser.decode(codes))
@@ -133,8 +132,10 @@ class Parser:
 
     def _cut(self, sentences: Sequence[str]) -> list[str]:
         """The codes of each content part and each tail, in turn."""
-        if len(self._tokeniser) > MAX_VOCABULARY or len(self._contents) > _MAX_CONTENTS:
+        full = len(self._tokeniser) > MAX_VOCABULARY
+        if full:
             self._tokeniser.forget()
+        if full or len(self._contents) > _MAX_CONTENTS:
             self._contents.clear()
             self._tails.clear()
             self._strings = Strings()

@@ -39,6 +39,7 @@ _MONTH = re.compile(r"(?<!\d)(?:1[0-2]|[1-9])月")
 _WIDE_DIGITS = str.maketrans("0123456789", "０１２３４５６７８９")
 _NARROW = str.maketrans({wide: narrow for narrow, wide in _WIDE.items()})
 _NARROW |= {wide: chr(narrow) for narrow, wide in _WIDE_DIGITS.items()}
+_WIDENED = re.compile(f"[{''.join(map(chr, _NARROW))}]")
 _LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-ωА-я]+")
 _KATAKANA = re.compile("[ァ-ー]+")
 _KANJI = re.compile("[一-鿿]+")
@@ -73,7 +74,9 @@ _SUFFIXES = {"助数詞": "C", "サ変接続": "Z", "助動詞語幹": "x"}
 
 
 def _noun_letter(surface: str, detail: str, subdetail: str) -> str:
-    if (surface in lexicon.ADVERBIAL_NOUNS and detail != "接尾") or _MONTH.fullmatch(surface):
+    if (surface in lexicon.ADVERBIAL_NOUNS and detail != "接尾") or (
+        surface < "A" and _MONTH.fullmatch(surface)
+    ):
         return "t"
     if surface in lexicon.DATE_UNITS and detail == "接尾":
         return "Y"
@@ -89,12 +92,13 @@ def _letter(surface: str, pos: str, detail: str, subdetail: str, form: str, lemm
         return "N"
     if surface in _MARKS:
         return _MARKS[surface]
-    if _LATIN.fullmatch(surface):
+    if surface < "ぁ" and _LATIN.fullmatch(surface):
         return "L"
-    if not any(map(str.isalnum, surface)):
+    if not surface.isalnum() and not any(map(str.isalnum, surface)):
         return "y"
     # MeCab reads the pieces of an unknown name as whatever fits: ホ|ビット, 乳|濁|液.
-    if _KATAKANA.fullmatch(surface) and subdetail != "助数詞" and pos not in ("動詞", "形容詞"):
+    katakana = surface < "一" and _KATAKANA.fullmatch(surface)
+    if katakana and subdetail != "助数詞" and pos not in ("動詞", "形容詞"):
         return "G"
     if form in ("体言接続特殊２", "ガル接続") and _KANJI.fullmatch(surface):
         return "N"
@@ -123,7 +127,8 @@ def _read_word(line: str) -> Word:
         return END
     surface, _, features = line.partition("\t")
     pos, detail, subdetail, _, _, form, lemma, *readings = features.split(",")
-    surface = surface.translate(_NARROW)
+    if _WIDENED.search(surface):
+        surface = surface.translate(_NARROW)
     pos, detail, subdetail, form = map(sys.intern, (pos, detail, subdetail, form))
     if lemma == "*" or pos == "記号":
         lemma = surface
@@ -181,7 +186,7 @@ def widen(text: str) -> str:
     return _MONTH.sub(lambda month: month[0].translate(_WIDE_DIGITS), text)
 
 
-MAX_VOCABULARY = 120_000  # distinct morphemes kept; codes end at 1,114,111
+MAX_VOCABULARY = 200_000  # distinct morphemes kept; codes end at 1,114,111
 
 
 @cache

@@ -12,6 +12,7 @@ from numba import njit
 from kb.loaders.files import open_text
 from kb.loaders.text import attachment
 from kb.loaders.text.attachment import (
+    HIDDEN_UNITS,
     OWN,
     SLOTS,
     Floats,
@@ -27,7 +28,6 @@ from kb.loaders.text.phrases import phrases
 from kb.loaders.text.trees import Tree
 
 # To try other values, score them with --hold-out and not on a test set.
-HIDDEN_UNITS = 96
 MIN_FEATURE_COUNT = 5
 EPOCHS = 14
 LEARNING_RATE = 0.03
@@ -131,7 +131,9 @@ def train(trees: Sequence[Tree], seed: int = 0) -> Model:
     vectors = np.zeros((size, HIDDEN_UNITS), np.float32)
     # Half of the units vote for a candidate and half against it; only their inputs are learnt.
     output = np.resize(np.array([2, -2], np.float32), HIDDEN_UNITS) / np.float32(HIDDEN_UNITS**0.5)
-    candidates, choices = _choices(Parser(model=Model(features, vectors, output)).adopt(trees))
+    candidates, choices = _choices(
+        Parser(model=Model.rounded(features, vectors, output)).adopt(trees)
+    )
     frequent = np.bincount(candidates.ravel(), minlength=size) > 500
     vectors[frequent] = random.normal(0, 0.05, (frequent.sum(), HIDDEN_UNITS))
     squares = np.full(size, 0.01, np.float32)
@@ -141,7 +143,7 @@ def train(trees: Sequence[Tree], seed: int = 0) -> Model:
         _epoch(candidates, random.permutation(choices), kept, vectors, output, squares)
         if epoch >= EPOCHS // 2:
             mean += vectors / (EPOCHS - EPOCHS // 2)
-    return Model(features, mean, output)
+    return Model.rounded(features, mean, output)
 
 
 def accuracy(model: Model, trees: Sequence[Tree]) -> float:
