@@ -5,6 +5,7 @@ the constants below were set so that the two agree.
 """
 
 import argparse
+import itertools
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -171,7 +172,7 @@ def shape(counts, pairs):
 
     rng = np.random.default_rng(0)
     seen = [[row for row in rows if row >= 0 and sizes[row] >= 10] for rows in children.values()]
-    left, right = np.array([two for rows in seen for two in zip(rows, rows[1:], strict=False)]).T
+    left, right = np.array([two for rows in seen for two in itertools.pairwise(rows)]).T
     vectors = weights.distributions(weights.damped(matrix))
     siblings, strangers = (
         pairwise(vectors, left, others, "jensen-shannon").mean()

@@ -34,13 +34,9 @@ def demo(
                 raise InputError(f"{base.home.path} holds real data. Give the demo a new --home.")
         say("Building from a made-up wiki, pair file and text.")
         tell_build(base.build(wikipedia=[dump], pairs=[pairs], corpus=[text]), base)
-        best = base.graph.read(
-            "MATCH (term)-[edge:ACQUIRED]->(hypernym) RETURN term.name, hypernym.name, edge.score, "
-            "edge.neighbours[..3] ORDER BY edge.score DESC, term.name LIMIT 20"
-        )
-        show(
-            Table(("unknown term", "is a", "score", "as it is used like"), best.rows), Format.table
-        )
+        best = base.query("review-queue", limit=20)
+        rows = [(row["term"], row["hypernym"], row["score"], row["neighbours"][:3]) for row in best]
+        show(Table(("unknown term", "is a", "score", "as it is used like"), rows), Format.table)
         print(
             f"\nTry next:\n  export KB_HOME={shlex.quote(str(base.home.path))}\n"
             "  kb explain 深川めし\n  kb hypernyms 柴犬\n  kb review\n  kb browse\n"

@@ -13,6 +13,7 @@ from kb.graph.batches import Batch
 from kb.graph.neighbours import NeighbourEdges
 from kb.graph.plan import Plan
 from kb.graph.writes import batch_properties, folded
+from kb.loaders.memory import collector_paused
 
 _ARRAY_DELIMITER = "\x1f"
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
@@ -21,6 +22,7 @@ _TERMS_PER_CHUNK = 20_000
 Record = tuple[Sequence[Any], Mapping[str, Any]]  # the fixed cells, and the properties
 
 
+@collector_paused()
 def write_files(
     folder: Path,
     plan: Plan,

@@ -9,6 +9,7 @@ from kb.graph.batches import ABOUT_PAIRS, Assertion, Kind
 from kb.graph.derive import OUR_PROPERTIES, Edge, PairKey, Reason, derive
 from kb.graph.ledger import Ledger
 from kb.graph.view import View
+from kb.loaders.memory import collector_paused
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Plan:
         return len(self.marked_nodes) + len(self.added) + len(self.changed) + len(self.removed)
 
 
+@collector_paused()
 def make_plan(
     ledger: Ledger, before: View, after: View, read: ReadTerms, also: Collection[str] = ()
 ) -> Plan:

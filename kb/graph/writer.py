@@ -16,12 +16,14 @@ from kb.graph.plan import Found, Plan, make_plan
 from kb.graph.view import View
 from kb.graph.writes import internal
 from kb.home import FORMAT_VERSION
+from kb.resources import require_room
 
 if TYPE_CHECKING:
     from kb.graph.store import Store
 
 # Below this many edges, writing to a running server is quicker than restarting it for the importer.
 IMPORT_FROM = 300_000
+_BYTES_AN_EDGE = 130  # in the store, and in the import file or transaction log
 
 
 class Writer:
@@ -86,6 +88,10 @@ class Writer:
             self._go_online()
             self._plan = None
         size = self.plan().size + (len(neighbours) if neighbours else 0)
+        if self._store.server and size > writes.ROWS_PER_TRANSACTION:
+            reused = neighbours and f"neighbours of {neighbours.measure}" in self.state
+            grown = self.plan().size if reused else size
+            require_room("Writing the graph", self._store.home.path, disk=grown * _BYTES_AN_EDGE)
         if not self.online or (size >= IMPORT_FROM and self._may_import()):
             self._import({**self.state, **(state or {})}, neighbours)
         else:

@@ -12,6 +12,7 @@ from kb.graph.batches import Batch
 from kb.graph.connection import Graph, run
 from kb.graph.derive import Edge, PairKey
 from kb.graph.plan import Found, Plan
+from kb.loaders.memory import collector_paused
 
 ROWS_PER_TRANSACTION = 20_000
 
@@ -65,6 +66,7 @@ def read_terms(graph: Graph, names: Collection[str]) -> Found:
     return found
 
 
+@collector_paused()
 def write_plan(graph: Graph, plan: Plan, batches: Sequence[Batch]) -> None:
     """Commit the batches and apply their plan. With no batches, finish an interrupted plan.
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kb.graph.batches import Assertion, Batch, Kind
 from kb.graph.derive import PairKey, Reason
+from kb.loaders.memory import collector_paused
 from kb.loaders.rows import SetAside
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ def apply(writer: "Writer", offers: Sequence[Offer], reports: Path, dry_run: boo
     return change
 
 
+@collector_paused()
 def describe(
     writer: "Writer", staged: Sequence[tuple[Offer, Batch | None]], dry_run: bool
 ) -> Change:

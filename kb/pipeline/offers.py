@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from kb.errors import InputError
 from kb.graph.batches import Assertion, Batch, History, Kind, digest
+from kb.loaders.memory import collector_paused
 from kb.loaders.rows import PairSet
 from kb.pipeline.changes import Offer
 
@@ -71,6 +72,7 @@ def offer_pairs(batch: Batch, found: PairSet, acquired: bool = False) -> Offer:
     return Offer(replace(batch, digest=content), rows, found.set_aside, found.notes)
 
 
+@collector_paused()
 def read_pair_files(
     paths: Sequence[Path],
     options: "PairOptions | None",

@@ -32,7 +32,8 @@ def stale(run):
 
 def test_a_build_acquires_hypernyms_and_passes_the_check(built, run):
     acquired = dict(edges(built, "ACQUIRED"))
-    assert "料理" in built.hypernyms(acquired["深川めし"]).column("name") + [acquired["深川めし"]]
+    assert acquired["シトロエンAX"] == "車"
+    assert "料理" in built.hypernyms("深川めし").column("name")
     assert built.graph.read("MATCH ()-[r:ACQUIRED]->() RETURN count(r.probability)").rows == [(0,)]
     assert edges(built, "SIMILAR_TO")
     assert run("check").code == 0
