@@ -20,16 +20,19 @@ from kb.similarity.weights import damped
 
 
 def ours(counts, classes):
-    """The seconds of the start and of each iteration, and the likelihood before each iteration."""
+    """Seconds of the start and each iteration, the likelihoods, and when a fit would stop."""
     em.fit_classes(counts[:200], 2)  # compiles
     marks = [time.perf_counter()]
     by_context = csr_array(counts.T)
     model = em.first_model(counts, by_context, classes, seed=0)
     marks.append(time.perf_counter())
-    while not model.finished:
+    needed = 0
+    # Past the stopping rule too, to check the likelihood where its gains are small.
+    for _ in range(em.MAX_ITERATIONS):
         model = em.iterate(by_context, model)
         marks.append(time.perf_counter())
-    return np.diff(marks), model.likelihoods
+        needed = needed or (len(model.likelihoods) if model.finished else 0)
+    return np.diff(marks), model.likelihoods, needed
 
 
 def peer(counts, classes, iterations):
@@ -62,7 +65,7 @@ def main():
     parser.add_argument("--nouns", type=int, help="use only this many nouns")
     options = parser.parse_args()
     counts = damped(Counts(options.counts).matrix("verb")[: options.nouns])
-    seconds, likelihoods = ours(counts, options.classes)
+    seconds, likelihoods, needed = ours(counts, options.classes)
     theirs = peer(counts, options.classes, options.peer_iterations)
     print(
         f"| EM, {options.classes} classes, {counts.nnz:,} counts | Seconds an iteration | Ratio |"
@@ -71,16 +74,17 @@ def main():
     print(f"| scikit-learn NMF (KL loss, float32) | {theirs:.2f} | |")
     for name, each in [
         (
-            f"Ours, mean of {len(likelihoods)} with the k-means start",
-            seconds.sum() / len(likelihoods),
+            f"Ours, mean of the {needed} of a fit",
+            seconds[1 : needed + 1].mean(),
         ),
         ("Ours, slowest iteration", seconds[1:].max()),
+        ("Ours, mean of a fit with its k-means start", seconds[: needed + 1].sum() / needed),
     ]:
         print(f"| {name} | {each:.3f} | {theirs / each:.0f}× |")
     gain = np.diff(likelihoods).min()
     print(
-        f"\nMean log-likelihood {likelihoods[0]:.4f} → {likelihoods[-1]:.4f}; "
-        f"least gain of an iteration {gain:.5f}."
+        f"\nMean log-likelihood {likelihoods[0]:.4f} → {likelihoods[-1]:.4f} "
+        f"in {len(likelihoods)} iterations; least gain {gain:.5f}."
     )
     if gain < 0:
         raise SystemExit("The likelihood fell.")

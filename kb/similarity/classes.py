@@ -20,19 +20,22 @@ from kb.home import replacing
 from kb.progress import log, task
 from kb.similarity import weights
 from kb.similarity.kernels import Array, compiled
-from kb.similarity.threads import map_threads
+from kb.similarity.threads import map_threads, slices
 from kb.similarity.topk import Index, kernel_arrays
 
 MAX_CLASSES = 2000
-MAX_ITERATIONS = 60
+MAX_ITERATIONS = 20
 # EM stops once an iteration adds less than this to the mean log-likelihood of a count, in nats.
-TOLERANCE = 1e-3
+# That is early on purpose: later iterations push each rare noun into a single class.
+TOLERANCE = 0.1
 CLASSES_PER_NOUN = 32
 # An expected count below this is dropped. Each observed pair puts at least 1 / CLASSES_PER_NOUN
 # into one class of both tables, so none can lose all its probability.
 NEGLIGIBLE = 0.002
 CHECKPOINT_SECONDS = 20.0
 
+_SEED_ROUNDS = 32
+_SEED_NOUNS_PER_CLASS = 5
 _KMEANS_ROUNDS = 4
 _KMEANS_NOUNS_PER_CLASS = 30
 # Fixed, so that sums are taken in one order, and give one result, on any number of cores.
@@ -54,14 +57,19 @@ class Model:
 
     @property
     def finished(self) -> bool:
+        """The stopping rule."""
         history = self.likelihoods
         flat = len(history) > 1 and history[-1] - history[-2] < TOLERANCE
         return flat or len(history) >= MAX_ITERATIONS
 
 
 def default_classes(counts: csr_array) -> int:
-    """Half the square root of the number of distinct pairs: the paper's 2,000 from 16 million."""
-    return int(np.clip(round(np.sqrt(counts.nnz) / 2), 2, MAX_CLASSES))
+    """Half the square root of the number of distinct pairs: the paper's 2,000 from 16 million.
+
+    A small text has as many topics and fewer pairs, so it gets a class for every four nouns.
+    """
+    small = min(np.count_nonzero(np.diff(counts.indptr)) / 4, 200)
+    return int(np.clip(round(max(np.sqrt(counts.nnz) / 2, small)), 2, MAX_CLASSES))
 
 
 def fit_classes(
@@ -107,6 +115,20 @@ def iterate(by_context: csr_array, model: Model) -> Model:
     return Model(nouns, contexts, (*model.likelihoods, likelihood))
 
 
+def _spread_seeds(points: csr_array, count: int, random: np.random.Generator) -> list[int]:
+    """Rows that are unlike each other, picked a few at a time, so that no group lacks a class."""
+    nearest = random.random(points.shape[0]) * 1e-6  # breaks the ties among rows like no seed
+    seeds: list[int] = []
+    for batch in slices(min(count, len(nearest)), count // _SEED_ROUNDS + 1):
+        picked = np.argsort(nearest, kind="stable")[: batch.stop - batch.start]
+        nearest = np.maximum(
+            nearest, Index(points[picked], "cosine").search(points, 1).weights[:, 0]
+        )
+        nearest[picked] = np.inf
+        seeds += picked.tolist()
+    return seeds
+
+
 def _nearest_clusters(counts: csr_array, classes: int, random: np.random.Generator) -> csr_array:
     """Spherical k-means on PPMI vectors; returns each noun's weights for its nearest centres."""
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
@@ -118,7 +140,7 @@ def _nearest_clusters(counts: csr_array, classes: int, random: np.random.Generat
     sizes = np.diff(counts.indptr)
     richest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     core = points[richest[: _KMEANS_NOUNS_PER_CLASS * classes]]
-    seeds = random.permutation(min(core.shape[0], 5 * classes))[:classes]
+    seeds = _spread_seeds(core[: _SEED_NOUNS_PER_CLASS * classes], classes, random)
     centres = core[seeds]
     for round_ in range(_KMEANS_ROUNDS):
         members = points if round_ == _KMEANS_ROUNDS - 1 else core

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 
 from kb.errors import InputError
@@ -33,7 +34,8 @@ def test_one_iteration_is_textbook_em():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_likelihood_rises_until_the_stopping_rule_holds(seed):
+def test_likelihood_rises_until_the_stopping_rule_holds(seed, monkeypatch):
+    monkeypatch.setattr(em, "TOLERANCE", 1e-3)
     gains = np.diff(em.fit_classes(planted(seed=seed), 40, seed).likelihoods)
     assert (gains[:-1] >= em.TOLERANCE).all()
     assert gains[-1] >= 0
@@ -47,6 +49,13 @@ def test_planted_groups_are_not_mixed():
     assert by_group.max(axis=0).sum() / by_group.sum() > 0.9
 
 
+def test_no_group_is_left_without_a_class_of_its_own():
+    # One large group and five small ones: seeds drawn at random would miss some.
+    counts = csr_array(block_diag(np.ones((20, 5)), *[np.ones((2, 3))] * 5), dtype=np.float32)
+    best = em.fit_classes(counts, 6).memberships.toarray().argmax(axis=1)
+    assert len(set(best[18::2])) == 6
+
+
 def test_the_seed_decides_the_result():
     first, again, other = (em.fit_classes(planted(), 12, seed).nouns for seed in (1, 1, 2))
     assert (first != again).nnz == 0
@@ -54,6 +63,7 @@ def test_the_seed_decides_the_result():
 
 
 def test_an_interrupted_fit_resumes_to_the_same_result(tmp_path, monkeypatch):
+    monkeypatch.setattr(em, "TOLERANCE", 1e-3)
     whole = em.fit_classes(planted(), 12)
     iterate, calls = em.iterate, []
 
