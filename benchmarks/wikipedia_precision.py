@@ -26,6 +26,7 @@ from kb.pipeline.wikipedia import extract_pairs
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 LABELS = Path(__file__).parent / "labels" / "wikipedia-test.tsv"
 PER_SOURCE, PER_ARTICLE = 200, 10
+SEED = 1  # change it with the extractor, so that no change is judged on the sample that led to it
 
 Link = tuple[str, str]  # hyponym, hypernym
 
@@ -36,7 +37,7 @@ def links(pairs: Iterable[Pair]) -> set[Link]:
 
 def draw(pairs: list[Pair]) -> dict[str, list[Pair]]:
     """For each source, random pairs of test articles; and heads that only those articles need."""
-    chance = random.Random(0)
+    chance = random.Random(SEED)
     tested = [pair for pair in pairs if is_test_article(pair.article)]
     sample = {}
     for origin in ORIGINS:

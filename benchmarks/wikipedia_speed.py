@@ -29,7 +29,7 @@ with extraction([pathlib.Path(sys.argv[1])], workers=1):
 
 
 def cpu_seconds(jobs: dict[str, Callable[[], object]], runs: int) -> dict[str, float]:
-    """Each job's least CPU time, all threads counted. No run profits from an earlier one's names."""
+    """Each job's least CPU time, all threads counted. The caches of names start empty."""
     best = dict.fromkeys(jobs, float("inf"))
     for _ in range(runs):
         for name, job in jobs.items():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb import progress
-from kb.cli.options import FormatOption
+from kb.cli.options import FormatOption, SchedulerOption
 from kb.cli.output import show, show_rows
 
 if TYPE_CHECKING:
@@ -35,9 +35,11 @@ def extract_pairs(
         Path | None, typer.Option(metavar="FILE", help="A model from `kb train pairs`.")
     ] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
+    scheduler: SchedulerOption = None,
     form: FormatOption = None,
 ) -> None:
     """Print the is-a pairs of a Wikipedia dump."""
+    from kb.cluster import on_cluster
     from kb.loaders import heads
     from kb.pipeline.wikipedia import extraction
 
@@ -45,7 +47,10 @@ def extract_pairs(
         pairs = list(stream)
         return pairs + heads.deepen(pairs)
 
-    with extraction(dumps, threshold=threshold, model=model, workers=workers) as result:
+    with (
+        on_cluster(scheduler),
+        extraction(dumps, threshold=threshold, model=model, workers=workers) as result,
+    ):
         pairs = deepened(result.pairs) if deepen else result.pairs
         rows = ((p.hypernym, p.hyponym, p.score, p.origin, p.sense, p.article) for p in pairs)
         show_rows(_COLUMNS, rows, form)

@@ -1,28 +1,36 @@
 """From dumps to is-a pairs, on all cores; and the download and retraining that go with it."""
 
+import hashlib
 import math
+import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial as bind
+from importlib.metadata import version
 from pathlib import Path
 
 from kb import progress
 from kb.errors import InputError
 from kb.home import replacing
 from kb.loaders import heads
+from kb.loaders.memory import collector_paused
 from kb.loaders.rows import Alias, Pair, PairSet
 from kb.loaders.wikipedia.candidates import ORIGINS
 from kb.loaders.wikipedia.classifier import DEFAULT_THRESHOLD, EVIDENCE, Classifier, load_classifier
 from kb.loaders.wikipedia.dump import CutShortError, Shard, read_shards
 from kb.loaders.wikipedia.evidence import findings
-from kb.loaders.wikipedia.scan import collector_paused, scan_shard
+from kb.loaders.wikipedia.scan import scan_once, scan_shard
 from kb.pipeline.pool import map_shards
+from kb.resources import require_room
 from kb.table import Table
 
 # Starting the worker processes takes longer than reading a dump of this many bytes.
 _SMALL_DUMP = 16 << 20
+# Rough bounds: the spooled rows are smaller than the compressed dump, which is about 4 GB.
+_MOST_SCRATCH, _MEMORY = 4e9, 1e9
 
 
 @dataclass
@@ -43,8 +51,12 @@ def extraction(
     threshold: float | None = None,
     model: Path | None = None,
     workers: int | None = None,
+    cache: Path | None = None,
 ) -> Iterator[Extraction]:
-    """Read dumps, or the parts of one, in flat memory. One cut short gives its whole pages."""
+    """Read dumps, or the parts of one, in flat memory. One cut short gives its whole pages.
+
+    A large dump's finished shards wait under `cache` until the end, for a later run to resume from.
+    """
     threshold = DEFAULT_THRESHOLD if threshold is None else threshold
     if not 0 <= threshold <= 1:
         raise InputError(f"The threshold {threshold} is no probability. Give one from 0 to 1.")
@@ -52,8 +64,19 @@ def extraction(
         if not dump.exists():
             raise InputError.at(dump, None, "no such file. `kb download jawiki` fetches a dump.")
     classifier = load_classifier(model)
-    scan = bind(scan_shard, model=model, floor=_floor(classifier, threshold))
+    model, floor = model and model.resolve(), _floor(classifier, threshold)
+    scan = bind(scan_shard, model=model, floor=floor)
     size = sum(dump.stat().st_size for dump in dumps)
+    if size >= _SMALL_DUMP:
+        scratch = min(size, _MOST_SCRATCH)
+        require_room("Reading Wikipedia", Path(tempfile.gettempdir()), disk=scratch, memory=_MEMORY)
+    checkpoints = None
+    if cache and size >= _SMALL_DUMP:
+        settings = f"{version('japanese-isa-kb')} {floor} {classifier.as_json()}".encode()
+        checkpoints = cache.resolve() / f"wikipedia-{hashlib.sha256(settings).hexdigest()[:16]}"
+        require_room("Reading Wikipedia", checkpoints, disk=scratch / 2)
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        scan = bind(scan_once, model=model, floor=floor, checkpoints=checkpoints)
     workers = workers or (1 if 0 < size < _SMALL_DUMP else None)
     result = Extraction()
     with findings() as found:
@@ -66,6 +89,8 @@ def extraction(
         found.close()
         result.pairs, result.aliases = found.pairs(classifier, threshold), found.aliases()
         yield result
+    if checkpoints:
+        shutil.rmtree(checkpoints, ignore_errors=True)
 
 
 def extract_pairs(
@@ -76,9 +101,12 @@ def extract_pairs(
     deepen: bool = True,
     model: Path | None = None,
     workers: int | None = None,
+    cache: Path | None = None,
 ) -> PairSet:
     """All pairs and aliases of the dumps. Unless `partial`, one that stops early is an error."""
-    with extraction(dumps, threshold=threshold, model=model, workers=workers) as result:
+    with extraction(
+        dumps, threshold=threshold, model=model, workers=workers, cache=cache
+    ) as result:
         if result.cut_short and not partial:
             raise CutShortError(f"{result.cut_short[0]} Or take its whole pages with --partial.")
         with collector_paused():

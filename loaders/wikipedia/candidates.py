@@ -48,6 +48,7 @@ class Setting(NamedTuple):
     same_kind_between: bool = False
     other_kind_between: bool = False
     member_between: bool = False
+    other_subject_between: bool = False  # 料理 under 用途, in the article on an ingredient
     same_kind_above: bool = False
     parent_role: int = 0
     prose: int = 0

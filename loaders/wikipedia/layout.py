@@ -168,6 +168,7 @@ def _placed(
     classes = [noun for step in between for noun in step.heading.classes]
     above = [noun for step in path[:depth] for noun in step.heading.classes]
     kind = hypernym.word_class.kind
+    members = [noun.name.endswith(_member_endings(hypernym)) for noun in classes]
     return shared._replace(
         alternatives=heading.alternatives,
         modified=heading.modified,
@@ -182,7 +183,9 @@ def _placed(
         items_between=sum([step.element >= Element.ITEM for step in between]),
         same_kind_between=any(_akin(noun, hypernym) for noun in classes),
         other_kind_between=any(noun.word_class.kind not in (0, kind) for noun in classes),
-        member_between=any(noun.name.endswith(_member_endings(hypernym)) for noun in classes),
+        member_between=any(members),
+        other_subject_between=element is Element.TITLE
+        and not (all(members) or Role.KINDS in roles),
         same_kind_above=any(_akin(hypernym, noun) for noun in above),
         fitting_share=share,
         rival_share=rival,

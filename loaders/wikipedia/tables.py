@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
+from kb.loaders.wikipedia.lexicon import KIND_WORDS
 from kb.loaders.wikipedia.wikitext import plain
 
 MAX_COLUMNS = 30  # names stand near the left; the limit keeps row and column spans linear
@@ -26,7 +27,10 @@ def name_cells(table: str, heads: tuple[str, ...], guess: bool) -> list[str]:
         titles = ["".join(plain(cell).split()) for cell in header.values()]
         for column, title in zip(header, titles, strict=True):
             if _NAME_HEADER.fullmatch(title) or title.removesuffix("名").endswith(heads):
-                return _named_by(list(rows), column, header)
+                # A header may span a picture and a colour as well as the name.
+                return max(_columns_under(list(rows), column, header), key=len)
+        if titles[0] in KIND_WORDS:  # a classification, with a column for each level
+            return list(chain(*_columns_under(list(rows), min(header), header)))
     if guess:
         body = list(rows)
         for column in range(MAX_COLUMNS):
@@ -37,11 +41,11 @@ def name_cells(table: str, heads: tuple[str, ...], guess: bool) -> list[str]:
     return []
 
 
-def _named_by(body: list[dict[int, str]], first: int, header: dict[int, str]) -> list[str]:
-    """A header may span a picture and a colour as well as the name: take its fullest column."""
+def _columns_under(
+    body: list[dict[int, str]], first: int, header: dict[int, str]
+) -> list[list[str]]:
     end = min((column for column in header if column > first), default=first + 1)
-    columns = [[row[c] for row in body if row.get(c)] for c in range(first, end)]
-    return max(columns, key=len)
+    return [[row[column] for row in body if row.get(column)] for column in range(first, end)]
 
 
 def _rows(table: str) -> Iterator[dict[int, str]]:

@@ -49,7 +49,7 @@ _DIRECTIONS = {
     **dict.fromkeys(("hypernym_is_class", "defined_so", "same_kind_as_page", "kinds_between"), 1),
     **dict.fromkeys(("children", "rival_share", "alternatives", "attributes_between"), -1),
     **dict.fromkeys(("other_kind_between", "items_between", "main_article", "sentence"), -1),
-    **dict.fromkeys(("other_kind", "stray_place"), -1),
+    **dict.fromkeys(("other_kind", "stray_place", "other_subject_between"), -1),
 }
 _PARAMETERS = {
     "objective": "binary",
@@ -158,7 +158,7 @@ def _distant_labels(
     plain = {"origin": DEFINITION, "topic": Topic.SUBJECT, "predicate": Predicate.FINAL}
     sure = np.all([features[:, FEATURES.index(name)] == value for name, value in plain.items()], 0)
     defined: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
-    for row in np.flatnonzero(sure):
+    for row in np.flatnonzero(sure).tolist():
         if (candidate := candidates[row]).kind:
             defined[candidate.hyponym, candidate.sense].append(candidate)
     labels: dict[Key, bool] = {}

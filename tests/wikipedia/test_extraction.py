@@ -78,7 +78,8 @@ def test_list_pages_and_their_tables(links):
 def test_categories_and_their_hierarchy(links):
     pages = {
         "甲野太郎": "[[Category:日本の漫画家|こうの]][[Category:1950年生]][[Category:存命人物]]",
-        "Category:日本の漫画家": "[[Category:漫画家]][[Category:各国の漫画家]][[Category:日本の漫画]]",
+        "Category:日本の漫画家": "[[Category:漫画家]][[Category:各国の漫画家]]"
+        "[[Category:日本の漫画]]",
     }
     assert links(pages) == {("甲野太郎", "日本の漫画家"), ("日本の漫画家", "漫画家")}
 
@@ -197,3 +198,15 @@ def test_retraining_learns_from_a_users_labels(dump, kb, tmp_path):
 
     labels.write_text("hyponym\thypernym\n柴犬\t犬\n", encoding="utf-8")
     assert "line 2" in kb("train", "pairs", path, "--labels", labels, "--output", model).err
+
+
+def test_an_interrupted_run_resumes(dump, tmp_path, monkeypatch):
+    parts = [dump(SHIBA, "1.xml"), dump({"ソーセージ": SAUSAGE, "腸詰": "#転送 [[ソーセージ]]"})]
+    expected, cache = extract_pairs(parts), tmp_path / "cache"
+    monkeypatch.setattr("kb.pipeline.wikipedia._SMALL_DUMP", 0)
+    monkeypatch.setattr("kb.pipeline.wikipedia._MEMORY", 0)
+    with pytest.raises(InputError):
+        extract_pairs([*parts, tmp_path], workers=1, cache=cache)
+    monkeypatch.setattr("kb.loaders.wikipedia.scan.scan_shard", None)
+    assert extract_pairs(parts, workers=1, cache=cache) == expected
+    assert not list(cache.iterdir())

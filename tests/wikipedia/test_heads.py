@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from kb.loaders.heads import deepen, mean_depth
@@ -20,7 +22,7 @@ def added(*hypernyms, also=()):
     ],
 )
 def test_chains(chain):
-    assert added(chain[0]) == list(zip(chain, chain[1:], strict=False))
+    assert added(chain[0]) == list(pairwise(chain))
 
 
 @pytest.mark.parametrize(

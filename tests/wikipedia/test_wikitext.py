@@ -107,55 +107,10 @@ def test_the_name_column_is_found_past_spans():
     assert name_cells(table, ("山",), guess=False) == []
 
 
-PIECES = [
-    *[
-        "{{",
-        "}}",
-        "[[",
-        "]]",
-        "[",
-        "]",
-        "|",
-        "||",
-        "!",
-        "=",
-        "==",
-        "'''",
-        "<ref>",
-        "</ref>",
-        "<!--",
-        "-->",
-        "<br>",
-        "&#0;",
-        "&amp;",
-        ":",
-        "(",
-        ")",
-        "（",
-        "・",
-        "、",
-        "。",
-        "『",
-        "』",
-    ],
-    *["\n", "\n*", "\n**", "\n;", "\n:", "\n==", "\n{|", "\n|-", "\n|", "\n!", "\n|}", " ", "_"],
-    *[
-        "lang|",
-        "仮リンク|",
-        "Category:",
-        "ファイル:",
-        "rowspan=2",
-        "主な",
-        "の",
-        "一覧",
-        "は",
-        "犬",
-        "大学",
-        "名称",
-        "A",
-        "1",
-    ],
-]
+MARKS = "{{ }} [[ ]] [ ] | || ! = == ''' <ref> </ref> <!-- --> <br> &#0; &amp; : ( ) （ ・ 、 。 『"
+WORDS = "』 lang| 仮リンク| Category: ファイル: rowspan=2 主な の 一覧 は 犬 大学 名称 分類 A 1"
+LINES = ["\n", "\n*", "\n**", "\n;", "\n:", "\n==", "\n{|", "\n|-", "\n|", "\n!", "\n|}"]
+PIECES = [*MARKS.split(), *WORDS.split(), *LINES, " ", "_"]
 MARKUP = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 
@@ -195,3 +150,14 @@ def test_broken_markup_spoils_no_other_page(links):
     pages["入れ子"] = "{{lang|x|あ" * 100_000 + "}}" * 100_000
     pages["深いリスト"] = "".join(f"\n{'*' * depth}犬{depth}" for depth in range(1, 1500))
     assert ("柴犬", "日本犬") in links(pages | {"柴犬": "'''柴犬'''は日本犬の一種。"})
+
+
+def test_a_classification_table_gives_every_level():
+    table = """
+! colspan="2" | 分類 !! 特徴
+|-
+! rowspan="2" | 緑茶
+| 煎茶 || 蒸す
+|-
+| 抹茶 || 挽く"""
+    assert name_cells(table, ("茶",), guess=False) == ["緑茶", "煎茶", "抹茶"]
