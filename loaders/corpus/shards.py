@@ -25,7 +25,7 @@ from kb.loaders.text.triples import arguments
 from kb.loaders.wikipedia import dump
 from kb.loaders.wikipedia.articles import shard_texts
 
-ANALYSIS_VERSION = 3  # raise it when the same text would give other counts
+ANALYSIS_VERSION = 4  # raise it when the same text would give other counts
 _BATCH_CHARACTERS = 250_000
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kb.loaders.text import parts
@@ -19,7 +21,7 @@ from kb.loaders.text.attachment import Floats, Ints, Model, attach, shipped_mode
 from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parts import Link
 from kb.loaders.text.phrases import boundaries
-from kb.loaders.text.tokens import MAX_VOCABULARY, Tokeniser
+from kb.loaders.text.tokens import MAX_VOCABULARY, Tokeniser, Word
 from kb.loaders.text.trees import Tree
 
 Mask = NDArray[np.bool_]
@@ -62,14 +64,19 @@ class Strings(dict[str, int]):
         return np.isin(numbers, [self[text] for text in texts], kind="table")
 
 
-class _Memo(dict[str, bytes]):
-    def __init__(self, compute: Callable[[str], bytes]) -> None:
+class _Memo(dict[bytes, bytes]):
+    def __init__(self, compute: Callable[[bytes], bytes]) -> None:
         super().__init__()
         self._compute = compute
 
-    def __missing__(self, codes: str) -> bytes:
+    def __missing__(self, codes: bytes) -> bytes:
         record = self[codes] = self._compute(codes)
         return record
+
+    def records(self, keys: pa.Array, dtype: np.dtype[np.void]) -> NDArray[np.void]:
+        encoded = keys.dictionary_encode()
+        joined = b"".join(map(self.__getitem__, encoded.dictionary.to_pylist()))
+        return np.frombuffer(joined, dtype).take(np.asarray(encoded.indices))
 
 
 @dataclass
@@ -119,18 +126,18 @@ class Parser:
     def _feature_rows(self, features: Sequence[str]) -> Iterator[int]:
         return map(self._model.features.get, features, repeat(0))
 
-    def _content_record(self, codes: str) -> bytes:
-        content = parts.read_content(self._tokeniser.decode(codes))
+    def _content_record(self, codes: bytes) -> bytes:
+        content = parts.read_content(self._words(codes))
         texts = map(self._strings.__getitem__, content[:6])  # from `noun` to `word`
         ending = ord(content.noun[-1:] or " ")
         return _pack_content(*texts, *content[6:-1], ending, *self._feature_rows(content.features))
 
-    def _tail_record(self, codes: str) -> bytes:
-        text, case, *numbers, features = parts.read_tail(self._tokeniser.decode(codes))
+    def _tail_record(self, codes: bytes) -> bytes:
+        text, case, *numbers, features = parts.read_tail(self._words(codes))
         texts = self._strings[text], self._strings[case]
         return _pack_tail(*texts, *numbers, text.endswith("は"), *self._feature_rows(features))
 
-    def _cut(self, sentences: Sequence[str]) -> list[str]:
+    def _cut(self, sentences: Sequence[str]) -> pa.Array:
         """The codes of each content part and each tail, in turn."""
         full = len(self._tokeniser) > MAX_VOCABULARY
         if full:
@@ -139,13 +146,23 @@ class Parser:
             self._contents.clear()
             self._tails.clear()
             self._strings = Strings()
-        codes = self._tokeniser.encode(sentences)
-        cuts = boundaries(codes.translate(self._tokeniser.letters))
-        return list(map(codes.__getitem__, map(slice, cuts, cuts[1:])))
+        # Arrow finds the distinct lines, so that Python makes no object for each morpheme.
+        printed = pa.array(self._tokeniser.printed(sentences), pa.large_binary())
+        lines = pc.split_pattern(printed, b"\n").flatten().dictionary_encode()
+        distinct = lines.dictionary.cast(pa.large_string()).to_pylist()
+        codes = np.fromiter(map(self._tokeniser.__getitem__, distinct), np.uint32)
+        codes = codes[np.asarray(lines.indices)]
+        letters = np.frombuffer(bytes(self._tokeniser.letters), np.uint8)[codes]
+        offsets = np.array(boundaries(letters.tobytes().decode()), np.int32) * codes.itemsize
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(codes)]
+        return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
-    def _unattached(self, sentences: Sequence[str], cut: list[str]) -> Parse:
-        content = np.frombuffer(b"".join(map(self._contents.__getitem__, cut[::2])), _CONTENT)
-        tail = np.frombuffer(b"".join(map(self._tails.__getitem__, cut[1::2])), _TAIL)
+    def _words(self, codes: bytes) -> list[Word]:
+        return self._tokeniser.decode(memoryview(codes).cast("I"))
+
+    def _unattached(self, sentences: Sequence[str], cut: pa.Array) -> Parse:
+        content = self._contents.records(cut.take(np.arange(0, len(cut), 2)), _CONTENT)
+        tail = self._tails.records(cut.take(np.arange(1, len(cut), 2)), _TAIL)
         either = content["letter"] == ord("W")
         nominal = tail["nominal"] > 0
         adjectival = (content["adjective"] > 0) & (tail["link"] == Link.ADJECTIVAL)
@@ -177,8 +194,7 @@ class Parser:
         sentences = ["".join(tree.units) for tree in trees]
         cut = self._cut(sentences)
         parse = self._unattached(sentences, cut)
-        decode = self._tokeniser.decode
-        sizes = [sum(len(word.surface) for word in decode(codes)) for codes in cut]
+        sizes = [sum(len(word.surface) for word in self._words(codes)) for codes in cut.to_pylist()]
         verbs = parse.verb.tolist()
         start = 0
         for tree, end in zip(trees, parse.ends().tolist(), strict=True):

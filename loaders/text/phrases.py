@@ -31,7 +31,8 @@ _NOUN_PART = rf"""(?:
 )"""
 _PHRASE = re.compile(
     rf"""
-    ( <[^<>$,.]{{1,16}}>                   # a title
+    ( [NGSK]{{1,40}}+(?=[cpx,.]) | [VWAM](?=[px,.v])  # the commonest cases first, for speed
+    | <[^<>$,.]{{1,16}}>                   # a title
     | [(<]* (?:
           {_VERBAL_NOUN} | [NGK]U(?<![NGSKLXZ]..)
         | {_NOUN_PART}{{1,40}} (?:D(?:jD|D)*Y)?

@@ -136,8 +136,8 @@ def _read_word(line: str) -> Word:
     return Word(surface, pos, detail, subdetail, form, lemma, bool(readings), letter)
 
 
-class Tokeniser(dict[str, str]):
-    """Turns sentences into a string with one character, its code, for each morpheme.
+class Tokeniser(dict[str, int]):
+    """Gives each line that MeCab prints a number, its code, which stands for its morpheme.
 
     Reading fugashi's nodes costs several times the parse, and they go stale at the next one. So
     MeCab's printed lines are looked up here, and each distinct line is read only once.
@@ -145,8 +145,8 @@ class Tokeniser(dict[str, str]):
 
     def __init__(self, dictionary: Path | None = None) -> None:
         super().__init__()
-        self.words: dict[str, Word] = {}  # by code
-        self.letters: list[str] = []  # by the code's ordinal, for str.translate
+        self.words: list[Word] = []  # by code
+        self.letters = bytearray()  # likewise
         extra = f" -u {shlex.quote(str(dictionary))}" if dictionary else ""
         try:
             self._parse = fugashi.GenericTagger(ipadic.MECAB_ARGS + extra).parse
@@ -156,10 +156,11 @@ class Tokeniser(dict[str, str]):
             message = "MeCab cannot use this dictionary. Compile it for IPADIC in UTF-8."
             raise InputError.at(dictionary, None, message) from error
 
-    def __missing__(self, line: str) -> str:
-        code = self[line] = chr(len(self.letters))
-        word = self.words[code] = _read_word(line)
-        self.letters.append(word.letter)
+    def __missing__(self, line: str) -> int:
+        word = _read_word(line)
+        code = self[line] = len(self.words)
+        self.words.append(word)
+        self.letters.append(ord(word.letter))
         return code
 
     def forget(self) -> None:
@@ -168,13 +169,11 @@ class Tokeniser(dict[str, str]):
         self.words.clear()
         self.letters.clear()
 
-    def encode(self, sentences: Iterable[str]) -> str:
-        """The codes of clean, one-line sentences, with that of `END` after each."""
-        text = widen("\n".join(sentences))
-        lines = "\n".join(map(self._parse, text.split("\n"))).split("\n")
-        return "".join(map(self.__getitem__, lines))
+    def printed(self, sentences: Iterable[str]) -> list[str]:
+        """MeCab's lines for each clean, one-line sentence. The last line stands for `END`."""
+        return list(map(self._parse, widen("\n".join(sentences)).split("\n")))
 
-    def decode(self, codes: str) -> list[Word]:
+    def decode(self, codes: Iterable[int]) -> list[Word]:
         """The morphemes that codes stand for."""
         return list(map(self.words.__getitem__, codes))
 
@@ -186,7 +185,7 @@ def widen(text: str) -> str:
     return _MONTH.sub(lambda month: month[0].translate(_WIDE_DIGITS), text)
 
 
-MAX_VOCABULARY = 200_000  # distinct morphemes kept; codes end at 1,114,111
+MAX_VOCABULARY = 200_000  # distinct morphemes kept
 
 
 @cache
@@ -204,4 +203,6 @@ def words(text: str) -> list[Word]:
     if len(tokeniser) > MAX_VOCABULARY:
         tokeniser.forget()
     line = " ".join(text.replace("\0", " ").split())
-    return tokeniser.decode(tokeniser.encode([line]))[:-1]
+    return tokeniser.decode(
+        map(tokeniser.__getitem__, tokeniser.printed([line])[0].split("\n")[:-1])
+    )
