@@ -1,5 +1,6 @@
 """Corpora that another tool has already parsed (CoNLL-U) or counted."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import chain, islice
@@ -12,6 +13,8 @@ from kb.loaders.text.trees import Tree
 MAX_TREE_LENGTH = 10_000  # characters in one parsed sentence
 MAX_COUNT = 10**12
 _BLOCK_ROWS = 100_000
+# 1200, 1200.0, 1,200 and 1.2E+03, but not 1.000, which may be one or a thousand.
+_NUMBER = re.compile(r"\d+(?:\.00?)?|\d{1,3}(?:,\d{3})+|\d(?:\.\d+)?[eE]\+?\d\d?")
 
 _COUNTED_COLUMNS = (
     ("noun", "名詞"),
@@ -53,13 +56,14 @@ def _counted_rows(
         if not (noun and particle and verb) or max(map(len, cells)) > MAX_TERM_LENGTH:
             message = f"give a noun, a particle and a verb of 1 to {MAX_TERM_LENGTH} characters."
             raise InputError.at(name, line, message)
-        if not amount.isdecimal() or int(amount) > MAX_COUNT:
+        count = float(amount.replace(",", "")) if _NUMBER.fullmatch(amount) else -1.0
+        if not (0 <= count <= MAX_COUNT and count.is_integer()):
             message = (
                 f"the count {amount!r} is no whole number up to {MAX_COUNT:,}. Use digits only."
             )
             raise InputError.at(name, line, message)
-        if int(amount):
-            yield line, (noun, particle, verb, int(amount))
+        if count:
+            yield line, (noun, particle, verb, int(count))
 
 
 def read_counted(

@@ -24,6 +24,8 @@ DATE_UNITS = _set("年 月 日 年度 年代 世紀 時 年間 日間")
 # Cut off before counting, so that 犬たち and 同大学 count for 犬 and 大学.
 LOOSE_SUFFIXES = _set("たち 達 ら 等 ども 自身 自体 全体 同士 以外")
 LOOSE_PREFIXES = _set("同 各 当該 当 故 ご")
+# What still starts with one of these points at a thing without naming it: 同府, 本委員会.
+POINTING_WORDS = _set("同 各 当該 本 我が国 わが国 様々")
 
 # After a person's name, a title tells what the person is and is no part of the name.
 TITLE_ENDINGS = _set("""
@@ -57,7 +59,7 @@ EMPTY_NOUNS = _set("""
     わが輩 吾輩 我輩 誰か なにがし 皆様方 皆さん方 本人 一同 全員 両者 両方 双方 両国 各国 各地 本作
     者 自体 他方 一環 大部分 手前 向う 向こう うしろ まわり かわり 直前 直後 而 茲 旁 遉 裡
     如く 如し つまり 一体 幾度 相当 いっしょ 一しょ 久しぶり 暫らく いちど
-    いちめん いろいろ はるか ごらん 本法案
+    いちめん いろいろ はるか ごらん 唯今
 """)
 
 # Words that join two nouns as や does.

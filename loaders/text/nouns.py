@@ -115,6 +115,8 @@ def _sort(run: Sequence[Word], term: str) -> Sort:
         or (len(run) > 1 and last in lexicon.RELATIONAL_ENDINGS and not taxon)
         or (numbered and _AMOUNT.search(term))
         or term.endswith("元年")
+        or (len(run) > 1 and run[0].surface in lexicon.POINTING_WORDS and letters[:2] != "PG")
+        or (len(term) > 3 and term == 2 * term[: len(term) // 2])  # ガサガサ, 先生先生
         or (not _PLAIN.fullmatch(term) and _is_fragment(run, term))
     )
     return Sort.VAGUE if vague else Sort.TERM

@@ -1,5 +1,6 @@
 """Cut raw text into the sentences that MeCab reads."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,6 +13,12 @@ _BREAKS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 # NFKC is slow, so it sees only the runs outside ASCII, kana and common kanji.
 _UNUSUAL = re.compile("[^\x00-\x7f、。「-』ぁ-ゖァ-ー一-鿿]+")
 _COMBINING = re.compile("[\u0300-\u036f\u3099\u309a]")
+_ATTRIBUTES = r"(?: [^<>\n]{0,500})?/?>"
+_BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|[uo]l|t[dhr]|table|h[1-6r])" + _ATTRIBUTES, re.I)
+_INLINE_MARKUP = re.compile(
+    r"\x1b\[[\d;]{0,20}m|</?(?:[abiu]|em|strong|span|font|img|su[bp]|small)" + _ATTRIBUTES, re.I
+)
+_ENTITY = re.compile(r"&#?\w{2,8};", re.A)
 _ADDRESS = re.compile(r"https?://[!-~]+")
 _FULL_STOP = re.compile(r"\.(?:(?<![0-9A-Za-z.]\.)(?!\.)|(?<![A-Z.]\.)(?=[ぁ-ヺ一-鿿]|$))", re.M)
 _COMMA = re.compile(r",(?:(?<!\d,)|(?!\d{3}))")
@@ -26,8 +33,14 @@ def _compatible(match: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", run)
 
 
+def _unescaped(match: re.Match[str]) -> str:
+    return html.unescape(match[0])
+
+
 def clean(text: str) -> str:
-    """NFKC text with one kind of comma and full stop, and no control characters or URLs."""
+    """NFKC text with one kind of comma and full stop, and no controls, HTML or URLs."""
+    if "<" in text or "&" in text or "\x1b" in text:
+        text = _ENTITY.sub(_unescaped, _INLINE_MARKUP.sub("", _BLOCK_TAG.sub("\n", text)))
     text = _UNUSUAL.sub(_compatible, _BREAKS.sub("\n", text))
     if _COMBINING.search(text):
         text = unicodedata.normalize("NFKC", text)

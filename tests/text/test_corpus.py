@@ -205,6 +205,13 @@ def test_a_user_dictionary_keeps_a_term_whole(store, entries):
     assert cells(store.merge(plain, own)) == {("元弘の乱", "が 起きる"): 1}
 
 
+def test_listed_terms_beat_any_misreading(store):
+    listed = ["ずんだ餅", "けものフレンズ 2", "さるぼぼ", "そば"]
+    text = "\n".join(f"私は{term}を買う。" for term in listed)
+    counts = store.count(text, user_dictionary=store.write("terms.csv", "\n".join(listed)))
+    assert set(counts.nouns) == set(listed) and counts.is_term.all()
+
+
 def test_a_bad_user_dictionary_is_refused(store):
     for name, text in (("a.dic", "犬"), ("a.csv", "犬,9999,1,1" + ",*" * 9), ("empty.csv", "")):
         with pytest.raises(InputError, match=name):
@@ -226,9 +233,8 @@ def test_a_parsed_corpus_keeps_its_attachments(store, head, verb):
 
 
 def test_a_counted_corpus_adds_to_text(store):
-    table = (
-        "count\tnoun\tparticle\tverb\n5\tﾊﾟｿｺﾝ\tを\t買う\n5\tパソコン\tを\t買う\n2\tそれ\tを\t買う\n"
-    )
+    table = "count\tnoun\tparticle\tverb\n5\tﾊﾟｿｺﾝ\tを\t買う\n5.0\tパソコン\tを\t買う\n"
+    table += "2\tそれ\tを\t買う\n"
     loads = (
         store.load(store.write("a.tsv", table)),
         store.load(store.write("a.txt", "パソコンを買う")),
