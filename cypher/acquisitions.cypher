@@ -1,7 +1,7 @@
 // The unreviewed acquisitions under a hypernym or any of its kinds, surest first.
 //
 // $term (text): the hypernym
-// $probability (number, default none): the least probability; leaves out edges that have none
+// $probability (fraction, default none): the least probability; leaves out edges that have none
 // $limit (integer, default 100): the most rows
 //
 // :param {term: '料理', probability: null, limit: null}

@@ -1,6 +1,6 @@
 // The acquisitions that wait for review, surest first.
 //
-// $probability (number, default none): the least probability; leaves out edges that have none
+// $probability (fraction, default none): the least probability; leaves out edges that have none
 // $limit (integer, default 100): the most rows
 //
 // :param {probability: null, limit: null}

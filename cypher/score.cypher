@@ -9,8 +9,8 @@
 // $neighbours (list, default the stored ones): maps of name and weight, one a neighbour
 // $measure (text, default as tuned): which stored neighbours to use
 // $k (integer, default as tuned): how many neighbours vote
-// $smin (number, default as tuned): the least similarity that counts
-// $d (number, default as tuned): the decay per step, from 0 to 1
+// $smin (fraction, default as tuned): the least similarity that counts
+// $d (fraction, default as tuned): the decay per step, from 0 to 1
 // $limit (integer, default all): the most rows
 //
 // :param {term: '深川めし', neighbours: null, measure: null, k: null, smin: null, d: null, limit: 10}

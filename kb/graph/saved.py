@@ -19,11 +19,11 @@ _EXAMPLE = re.compile(r"^// (:param .+)$", re.MULTILINE)
 _TYPES: dict[str, tuple[type, ...]] = {
     "text": (str,),
     "integer": (int,),
-    "number": (int, float),
+    "fraction": (int, float),
     "boolean": (bool,),
     "list": (list, tuple),
 }
-_MAX_INTEGER = 2**31 - 1
+_MAXIMUM = {"integer": 2**31 - 1, "fraction": 1}
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,9 @@ class Parameter:
         wrong_boolean = isinstance(value, bool) and self.kind != "boolean"
         if wrong_boolean or not isinstance(value, _TYPES[self.kind]):
             raise InputError(f"{self.name} takes a value of kind {self.kind}, not {value!r}.")
-        if isinstance(value, int | float) and not 0 <= value <= _MAX_INTEGER:
-            raise InputError(f"{self.name} must be between 0 and {_MAX_INTEGER}, not {value}.")
+        most = _MAXIMUM.get(self.kind)
+        if most and isinstance(value, int | float) and not 0 <= value <= most:
+            raise InputError(f"{self.name} must be between 0 and {most}, not {value}.")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
 from neo4j.time import Date, DateTime, Duration, Time
 
+from kb.errors import InputError
 from kb.graph.connection import Graph
 from kb.progress import log
 from kb.table import Table
@@ -14,7 +15,10 @@ from kb.table import Table
 
 def execute(graph: Graph, cypher: str, parameters: Mapping[str, Any], write: bool) -> Table:
     """Run one statement. Unless `write` is set, the server refuses any change."""
-    table = _write(graph, cypher, parameters) if write else graph.read(cypher, **parameters)
+    try:
+        table = _write(graph, cypher, parameters) if write else graph.read(cypher, **parameters)
+    except UnicodeEncodeError as error:
+        raise InputError("The query or a parameter holds a broken byte. Use UTF-8.") from error
     return Table(table.columns, [tuple(map(plain, row)) for row in table.rows])
 
 

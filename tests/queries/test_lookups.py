@@ -132,3 +132,17 @@ assert not {"numba", "scipy", "networkx", "lightgbm", "duckdb", "fugashi"} & set
     environment = os.environ | {"KB_HOME": str(small.home.path)}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+
+
+def test_the_driver_works_without_its_array_libraries(small):
+    script = """
+import sys
+from kb.graph.light import import_driver_alone
+import_driver_alone()
+from kb import KnowledgeBase
+assert KnowledgeBase(sys.argv[1]).is_a("柴犬", "犬")
+assert "numpy" not in sys.modules
+import numpy
+"""
+    done = subprocess.run([sys.executable, "-c", script, small.home.path], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()

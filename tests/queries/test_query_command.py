@@ -84,6 +84,8 @@ def test_mistakes_are_explained(base, run):
         (["MATCH (t RETURN t"], "Neo4j refused the query"),
         (["RETURN $missing"], "missing"),
         ([" "], "empty"),
+        (["score", "-p", "term=犬", "-p", "d=7"], "between 0 and 1"),
+        (["RETURN $x", "-p", "x=\udcff"], "broken byte"),
     ]:
         result = run("query", *words)
         assert (result.code, result.out) == (2, ""), words
