@@ -41,6 +41,7 @@ class Sources:
         self.vocabularies = {
             kind: spelling.Vocabulary(kind, self.names) for kind in spelling.BAGS | spelling.KEYS
         }
+        self.noun_contexts = usage.counts.contexts("noun")
         self.name_vectors = word_vectors.of(names) if word_vectors else None
 
 
@@ -94,13 +95,15 @@ class Gatherer:
             nearest = top_k(queries, known[self._hyponyms], K, "cosine", itself)
             found[WORD_VECTORS] = renumbered(nearest, self._hyponyms)
         rows = usage.rows(terms)
+        phrases = pick_rows(usage.vectors(SPACES["nouns"]).matrix, rows)
         return Evidence(
             terms,
             analysis,
             rows,
             near={name: neighbour_matrix(*found[name], len(taxonomy)) for name in found},
             linked=links.spelling_links(terms, analysis["morphemes"].to_pylist(), taxonomy)
-            | links.text_links(terms, usage.counts, taxonomy),
+            | links.text_links(terms, usage.counts, taxonomy)
+            | links.phrase_links(phrases, self.sources.noun_contexts, taxonomy),
             keys={kind: encoded[kind][0] for kind in spelling.KEYS},
             vectors=vectors | {"all contexts": self._contexts(rows)},
         )

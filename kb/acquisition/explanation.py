@@ -29,7 +29,12 @@ _FACTORS = {
     "how the text uses it": (*SPACES, "usage"),
     "how it is spelt": (*spelling.BAGS, *spelling.KEYS, "spelling"),
     "the known terms inside it": links.SPELLING_LINKS,
-    "sentences that name it with known terms": ("pattern", "example", "coordination"),
+    "sentences that name it with known terms": (
+        "pattern",
+        "example",
+        "coordination",
+        *links.PHRASES,
+    ),
     "word vectors": ("word vectors",),
     "the term's frequency and word class": ("term",),
     "all neighbours together": ("pooled", "pooled rank", "both"),
@@ -38,6 +43,7 @@ _LINKS = {
     "head": "the term ends with it",
     "beginning": "the term begins with it",
     "inside": "the term contains it",
+    "beside": "the text has it right beside the term",
 }
 
 
@@ -62,7 +68,7 @@ class Explainer:
             return
         family = {source: name for name, sources in _FACTORS.items() for source in sources}
         totals: dict[str, float] = defaultdict(float)
-        added = ranker.log_odds(features, by_feature=True)[0].tolist()
+        added = ranker.contributions(features)[0].tolist()
         for name, value in zip(candidates.names, added, strict=True):
             totals[family.get(name.split(":")[0], "the hypernym's size, depth and ambiguity")] += (
                 value

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from kb.acquisition import spelling
 from kb.acquisition.evidence import SPACES, Evidence, Gatherer
+from kb.acquisition.links import implied_edges
 from kb.acquisition.scoring import Floats, best, decayed, values_at, without
 from kb.acquisition.taxonomy import Rows, row_of_each, with_values
 from kb.similarity.topk import pairwise
@@ -49,8 +50,14 @@ class Candidates(NamedTuple):
     features: NDArray[np.float32]
     names: list[str]
 
+    def column(self, name: str) -> NDArray[np.float32]:
+        return self.features[:, self.names.index(name)]
 
-def _scaled(matrix: csr_array, row_factors: Floats) -> csr_array:
+    def only(self, lines: NDArray[np.bool_]) -> "Candidates":
+        return Candidates(self.rows[lines], self.hypernyms[lines], self.features[lines], self.names)
+
+
+def _scaled(matrix: csr_array, row_factors: NDArray[np.generic]) -> csr_array:
     return with_values(matrix, matrix.data * row_factors[row_of_each(matrix)])
 
 
@@ -100,6 +107,7 @@ class Describer:
         self._sure_parents = _scaled(
             taxonomy.inherited.astype(np.float32), 1 / np.maximum(taxonomy.parent_count, 1)
         )
+        self._implied = self._parents @ implied_edges(taxonomy)
         self._informative = np.ones(len(taxonomy) + 1, bool)  # the last stands for -1
         self._informative[taxonomy.rows(EMPTY_ANSWERS)] = False
         self._members = {
@@ -148,7 +156,7 @@ class Describer:
         # A neighbour with children of its own is often the hypernym itself. So is a head, or
         # what a pattern names, even if it is a leaf.
         pooled += with_values(votes, votes.data * (self.taxonomy.child_count[votes.indices] > 0))
-        for kind in ("head", "whole head", "ending", "pattern"):
+        for kind in ("head", "whole head", "ending", "pattern", "beside"):
             pooled += _LINK_WEIGHT * evidence.linked[kind].sign()
         for group in groups.values():
             rows, columns, shares = best(group.parents, _GROUP_CANDIDATES)
@@ -168,9 +176,10 @@ class Describer:
         empty = csr_array(next(iter(ranked.values())).shape)
         usage = sum((ranked[name] for name in ranked if name not in spelling.BAGS), empty)
         spelt = sum((ranked[name] for name in spelling.BAGS), empty)
+        walks = {"sure": self._sure_parents, "two up": self._two_up, "implied": self._implied}
         both = usage.multiply(spelt).sqrt()
         for name, joint in ("usage", usage), ("spelling", spelt), ("both", both):
-            for walk, edges in ("sure", self._sure_parents), ("two up", self._two_up):
+            for walk, edges in walks.items():
                 votes = joint @ edges
                 values = values_at(votes, rows, hypernyms)
                 yield f"{name}: {walk}", values
@@ -180,10 +189,10 @@ class Describer:
         for name, link in evidence.linked.items():
             yield f"{name}: itself", values_at(link, rows, hypernyms)
             yield f"{name}: parent", values_at(link @ self._parents, rows, hypernyms)
-            yield f"{name}: sure", values_at(link @ self._sure_parents, rows, hypernyms)
             yield f"{name}: two up", values_at(link @ self._two_up, rows, hypernyms)
             yield f"{name}: total", link.sum(axis=1)[rows]
         head = evidence.linked["head"].sign()
+        yield "head: sure", values_at(head @ self._sure_parents, rows, hypernyms)
         yield "head: children", (head @ self.taxonomy.child_count)[rows]
         yield "head: parents", (head @ self.taxonomy.parent_count)[rows]
 
@@ -253,6 +262,7 @@ class Describer:
             yield f"term: {name}", self._usage.sizes(SPACES[name], evidence.corpus_rows)
         yield "term: length", np.asarray(pc.utf8_length(analysis["name"]))
         yield "term: morphemes", np.asarray(pc.count_substring(analysis["morphemes"], " "))
+        yield "term: dotted", np.asarray(pc.match_substring_regex(analysis["name"], "[・= ]"))
         tag = spelling.last(analysis, "tags")
         for word_class in _WORD_CLASSES:
             yield f"term: {word_class}", np.asarray(pc.match_substring_regex(tag, word_class))

@@ -12,6 +12,13 @@ from kb.acquisition.taxonomy import Taxonomy, with_values
 from kb.similarity.counts import Counts
 
 SPELLING_LINKS = ("head", "whole head", "ending", "beginning", "inside")
+# What stands before and after the other noun in a context's name, where 〜 is the term.
+PHRASES = {
+    "after の": ("", "の〜"),
+    "is": ("〜は", ""),
+    "named": ("〜という", ""),
+    "beside": ("〜 ", ""),
+}
 
 
 def endings(term: str, taxonomy: Taxonomy) -> Iterator[tuple[int, int]]:
@@ -81,6 +88,33 @@ def text_links(terms: Sequence[str], counts: Counts, taxonomy: Taxonomy) -> dict
         "example": link((patterns, "hypernym", "hyponym")),
         "coordination": link((joined, "a", "b"), (joined, "b", "a")),
     }
+
+
+def phrase_links(
+    contexts: csr_array, names: Sequence[str], taxonomy: Taxonomy
+) -> dict[str, csr_array]:
+    """Terms x taxonomy: the nouns in each term's noun contexts, as 俳優 in 俳優の〜."""
+    used = np.unique(contexts.indices).tolist()
+    found: dict[str, list[tuple[int, int, float]]] = {kind: [] for kind in PHRASES}
+    for context in used:
+        for kind, (before, after) in PHRASES.items():
+            name = names[context]
+            if name.startswith(before) and name.endswith(after):
+                noun = name.removeprefix(before).removesuffix(after)
+                if (column := known_name(noun, taxonomy, by_head=True)) >= 0:
+                    found[kind].append((context, column, 1.0))
+    return {kind: contexts @ _matrix(found[kind], (len(names), len(taxonomy))) for kind in found}
+
+
+def implied_edges(taxonomy: Taxonomy) -> csr_array:
+    """From each hypernym to those it ends with: a flat taxonomy has no ロックバンド → バンド."""
+    entries = [
+        (row, above, 1.0)
+        for row in np.flatnonzero(taxonomy.child_count).tolist()
+        for _, above in endings(taxonomy.names[row], taxonomy)
+        if taxonomy.child_count[above]
+    ]
+    return _matrix(entries, (len(taxonomy), len(taxonomy)))
 
 
 def known_name(name: str, taxonomy: Taxonomy, by_head: bool) -> int:

@@ -14,7 +14,6 @@ from scipy.sparse import csr_array
 from kb.acquisition import examples, explanation, paper, ranker
 from kb.acquisition.evidence import SPACES, Evidence, Gatherer, Sources
 from kb.acquisition.features import DECAY, Candidates, Describer, voters
-from kb.acquisition.leaves import prefer_leaf_heads
 from kb.acquisition.methods import (
     DEFAULT_THRESHOLD,
     PAPER_METHODS,
@@ -37,10 +36,10 @@ from kb.table import Table
 
 __all__ = ["DEFAULT_TARGETS", "DEFAULT_THRESHOLD", "SUPPORTERS", "Placer"]
 
-DEFAULT_TARGETS = 60_000
+DEFAULT_TARGETS = 120_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
 _CHUNK = 4000  # terms scored at once
-_RECIPE = 1  # raise it when the features change, so that stored rankers are trained again
+_RECIPE = 3  # raise it when the features change, so that stored rankers are trained again
 _TRAINING_MEMORY = 2e9  # bytes
 
 SUGGESTIONS = pa.schema(
@@ -204,8 +203,7 @@ class Placer:
         model = self._ranker
         evidence = self._gatherer.gather(terms)
         candidates = self._describer.describe(evidence, barred)
-        scores = model.probabilities(candidates, barred.shape)
-        return prefer_leaf_heads(scores, evidence, self.taxonomy, barred), evidence, candidates
+        return model.probabilities(candidates, barred.shape), evidence, candidates
 
     def suggest(self, terms: Sequence[str], method: str | None = None, top: int = 1) -> pa.Table:
         """The `top` best hypernyms of each term, or one row with the reason why there is none.
@@ -315,9 +313,9 @@ class Placer:
         digest = hashlib.sha256(self.taxonomy.digest.encode())
         for space in spaces:
             matrix = self.usage.vectors(space).matrix
-            digest.update(np.ascontiguousarray(matrix.data))
-            digest.update(matrix.indices.astype(np.int32))
-        digest.update(self.usage.name_rows)
+            digest.update(matrix.data.tobytes())
+            digest.update(matrix.indices.astype(np.int32).tobytes())
+        digest.update(self.usage.name_rows.tobytes())
         return digest.hexdigest()[:16]
 
     def _stored(self, method: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from kb.acquisition.features import Candidates
+from kb.acquisition.heads import credit_heads
 from kb.acquisition.scoring import Floats
 from kb.progress import task
 
@@ -61,23 +62,26 @@ class Ranker:
         text = self.trees.model_to_string()
         return {"slope": self.slope, "intercept": self.intercept, "trees": text}
 
-    def log_odds(self, features: NDArray[np.float32], *, by_feature: bool = False) -> Floats:
-        """The calibrated log-odds of each line, or what each feature adds to them."""
-        raw = np.asarray(self.trees.predict(features, raw_score=True, pred_contrib=by_feature))
-        return self.slope * raw[:, :-1] if by_feature else self.slope * raw + self.intercept
+    def log_odds(self, candidates: Candidates) -> Floats:
+        raw = np.asarray(self.trees.predict(candidates.features, raw_score=True))
+        return self.slope * credit_heads(raw, candidates) + self.intercept
+
+    def contributions(self, features: NDArray[np.float32]) -> Floats:
+        """What each feature adds to the log-odds of each line (SHAP values)."""
+        return self.slope * np.asarray(self.trees.predict(features, pred_contrib=True))[:, :-1]
 
     def probabilities(self, candidates: Candidates, shape: tuple[int, int]) -> csr_array:
         """Terms x taxonomy."""
-        values = expit(self.log_odds(candidates.features)) if len(candidates.rows) else []
+        values = expit(self.log_odds(candidates)) if len(candidates.rows) else []
         return csr_array((values, (candidates.rows, candidates.hypernyms)), shape=shape)
 
 
 def train(examples: "Examples") -> tuple[Ranker, dict[str, float]]:
     """The ranker, and its figures on the hidden terms that its trees never saw."""
-    rows, _, features, _ = examples.candidates
+    rows = examples.candidates.rows
     held = rows % _HELD_OUT == 0
     trees = _fit(examples, ~held)
-    raw = Ranker(trees).log_odds(features[held])
+    raw = Ranker(trees).log_odds(examples.candidates.only(held))
     order = np.lexsort((-raw, rows[held]))
     firsts = order[np.flatnonzero(np.diff(rows[held][order], prepend=-1))]
     # Fitted to first choices only: those are what users act on, and picking the best of many
@@ -96,9 +100,9 @@ def train(examples: "Examples") -> tuple[Ranker, dict[str, float]]:
 def _fit(examples: "Examples", allowed: NDArray[np.bool_]) -> "Booster":
     import lightgbm
 
-    _, _, features, names = examples.candidates
+    features = examples.candidates.features
     # Most lines are wrong answers far down the list. A sample of them says the same.
-    unlikely = (features[:, names.index("pooled rank")] >= _ALWAYS_KEPT) & (examples.right == 0)
+    unlikely = (examples.candidates.column("pooled rank") >= _ALWAYS_KEPT) & (examples.right == 0)
     sampled = np.random.default_rng(0).integers(_SAMPLED, size=len(features)) == 0
     kept = allowed & (sampled | ~unlikely)
     label = examples.right * np.where(examples.is_parent, 1, _GRANDPARENT_WORTH)

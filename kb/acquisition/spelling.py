@@ -16,6 +16,7 @@ from kb.home import replacing
 
 LONGEST = 24  # characters of a name's end that are cut into n-grams
 _SCRIPTS = {"[A-Za-z]": "a", "[0-9]": "0", "[ぁ-ゖ]": "あ", "[ァ-ヺー]": "ア", "[㐀-鿿々]": "漢"}
+_BARE_NAME = re.compile(r"[㐀-鿿々]+\t\S+\t名詞-固有名詞-人名-[姓名]\s*")
 _COLUMNS = ("name", "morphemes", "reading", "tags", "shape")
 
 Tokens = Iterator[tuple[Rows, pa.Array]]
@@ -34,6 +35,11 @@ def _shape(name: str) -> str:
     for pattern, script in _SCRIPTS.items():
         name = re.sub(f"{pattern}+", script, name)
     return name
+
+
+def is_bare_name(term: str) -> bool:
+    """Whether it is only a family or given name in kanji (浜田), which names no one person."""
+    return bool(_BARE_NAME.fullmatch(_tagger().parse(term)))
 
 
 def analyse(names: Sequence[str]) -> pa.Table:

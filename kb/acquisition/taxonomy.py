@@ -87,7 +87,7 @@ class Taxonomy:
     @cached_property
     def present(self) -> NDArray[np.bool_]:
         """Which names have an edge. Hiding leaves names that have none."""
-        return (self.parent_count > 0) | (self.child_count > 0)
+        return np.asarray(self.parent_count + self.child_count > 0)
 
     @cached_property
     def digest(self) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from kb.acquisition.spelling import is_bare_name
 from kb.acquisition.taxonomy import Rows, Taxonomy
 from kb.similarity.counts import Counts
 from kb.similarity.spaces import Space, Vectors, build_vectors
@@ -85,4 +87,5 @@ class Usage:
         wanted = np.asarray(self.counts.is_term) & (contexts > 0)
         wanted[known[known >= 0]] = False
         order = np.argsort(-contexts, kind="stable")
-        return [self.counts.nouns[row] for row in order[wanted[order]][:limit]]
+        nouns = (self.counts.nouns[row] for row in order[wanted[order]])
+        return list(islice(filterfalse(is_bare_name, nouns), limit))
