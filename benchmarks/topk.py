@@ -14,6 +14,7 @@ import faiss
 import loky
 import numpy as np
 import similaripy
+from scipy.sparse import csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
 from kb.similarity.counts import Counts
@@ -47,6 +48,7 @@ def agreement(ours, theirs):
 
 def rows_of(matrix):
     matrix = matrix.tocsr()
+    matrix.eliminate_zeros()  # similaripy pads its answer
     cuts = matrix.indptr[1:-1]
     return zip(np.split(matrix.indices, cuts), np.split(matrix.data, cuts), strict=True)
 
@@ -62,17 +64,15 @@ def cosine(queries, candidates, repeats):
     top_k(queries[:1], candidates, K)  # compiles
     seconds, ours = fastest(lambda: top_k(queries, candidates, K), repeats)
     # The peers get unit rows, already transposed, and need not sort their answers.
-    columns = candidates.T.tocsr()
+    rows, columns = csr_matrix(queries), csr_matrix(candidates.T)
     settings = {
         "sparse_dot_topn": [
-            lambda threshold=threshold: sp_matmul_topn(
-                queries, columns, K, threshold, n_threads=CORES
-            )
+            lambda threshold=threshold: sp_matmul_topn(rows, columns, K, threshold, n_threads=CORES)
             for threshold in (None, 0.0)
         ],
         "similaripy": [
             lambda block=block: similaripy.dot_product(
-                queries, columns, K, verbose=False, num_threads=CORES, block_size=block
+                rows, columns, K, verbose=False, num_threads=CORES, block_size=block
             )
             for block in (0, None)
         ],

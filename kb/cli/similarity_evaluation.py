@@ -117,7 +117,12 @@ def draw_phrases(
 
 def _report(table: Table, form: Format | None) -> None:
     show(_by_measure(table) if choose(form) is Format.table else table, form)
-    best = max(table, key=lambda row: row["f"])
+    fair = [row for row in table if "sentence" not in row["context"]]
+    if len(fair) < len(table):
+        say("Sentence contexts include the very phrases that chose the items, which flatters them.")
+    if not fair:
+        return
+    best = max(fair, key=lambda row: row["f"])
     say(
         f"Best F: {best['f']:.3f} ({best['held_out_f']:.3f} held out) with --measure "
         f"{best['measure']} --context {best['context']} --noise {best['noise']}"
