@@ -26,7 +26,7 @@ from kb.pipeline.wikipedia import extract_pairs
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 LABELS = Path(__file__).parent / "labels" / "wikipedia-test.tsv"
 PER_SOURCE, PER_ARTICLE = 200, 10
-SEED = 1  # change it with the extractor, so that no change is judged on the sample that led to it
+SEED = 2  # change it with the extractor, so that no change is judged on the sample that led to it
 
 Link = tuple[str, str]  # hyponym, hypernym
 

@@ -1,11 +1,12 @@
 """Candidate pairs, and all that the classifier sees of each within its own page."""
 
+import struct
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from kb.loaders.wikipedia.lexicon import PLACE
 from kb.loaders.wikipedia.nouns import PLACE_NAME, Form, Noun
@@ -165,7 +166,7 @@ class Candidates:
         """One row a candidate, with the columns of `FEATURES`."""
         if not self._pairs:
             return np.empty((0, len(FEATURES)), np.float32)
-        pairs = _matrix(self._pairs, np.int32)
+        pairs = _matrix(self._pairs, "i")
         lower = _matrix([item.noun.form + item.mention for item in self._hyponyms])
         upper = _matrix(
             [(*noun.form, noun.word_class.number, *where) for noun, where, _ in self._hypernyms]
@@ -174,6 +175,7 @@ class Candidates:
         return np.hstack([lower[rows[:, 0]], upper[rows[:, 1]], pairs[:, 2:]], dtype=np.float32)
 
 
-def _matrix(rows: Sequence[tuple[float, ...]], dtype: DTypeLike = np.float32) -> NDArray[Any]:
-    flat = np.fromiter(chain.from_iterable(rows), dtype, len(rows) * len(rows[0]))
-    return flat.reshape(len(rows), -1)
+def _matrix(rows: Sequence[tuple[float, ...]], code: str = "f") -> NDArray[Any]:
+    """`struct` reads Python's numbers several times as fast as NumPy does."""
+    pack = struct.Struct(f"{len(rows[0])}{code}").pack
+    return np.frombuffer(b"".join(starmap(pack, rows)), code).reshape(len(rows), -1)

@@ -16,7 +16,7 @@ from kb.loaders.errors import InputError
 from kb.loaders.wikipedia.candidates import FEATURES
 
 SHIPPED = Path(__file__).parent / "data" / "classifier.json"
-DEFAULT_THRESHOLD = 0.75
+DEFAULT_THRESHOLD = 0.8
 # What `evidence.py` measures, each with the only sign that its weight may take.
 EVIDENCE = {
     "log_odds": 1,

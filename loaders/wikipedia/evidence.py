@@ -20,7 +20,7 @@ _BATCH = 10_000
 
 # The rates are n / (n + a constant), so that a dump of any size gives values between 0 and 1.
 _EVIDENCE = """
-WITH best AS (
+WITH best AS MATERIALIZED (
     SELECT hyponym, hypernym, origin, sense, article, head, kind,
            max(log_odds) AS log_odds, min(file_row_number) AS position
     FROM candidates GROUP BY ALL
@@ -63,7 +63,7 @@ class Findings:
     def __init__(self, folder: Path, stack: ExitStack) -> None:
         self._files = {name: folder / f"{name}.parquet" for name in SCHEMAS}
         self._writers = {
-            name: stack.enter_context(pq.ParquetWriter(file, SCHEMAS[name]))
+            name: stack.enter_context(pq.ParquetWriter(file, SCHEMAS[name], write_statistics=False))
             for name, file in self._files.items()
         }
         config: dict[str, Any] = {"memory_limit": _MEMORY_LIMIT, "temp_directory": str(folder)}

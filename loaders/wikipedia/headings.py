@@ -65,6 +65,8 @@ def _read_heading(markup: str) -> Heading:
         return Heading(Role.OTHER)
     if not text or _INDEX.fullmatch(text):
         return Heading(Role.INDEX)
+    if text in ATTRIBUTES:
+        return Heading(Role.ATTRIBUTE)
     if not BACK_MATTER.isdisjoint(_AND.split(text)) or text.endswith("文献"):
         return Heading(Role.BACK_MATTER)
     core = _LIST_SUFFIX.sub("", _SELECTION.sub("", text))

@@ -100,7 +100,7 @@ def _read_item(markup: str) -> list[Item]:
 def _checked(name: str, sense: str, link: Link, quoted: bool, rest: str) -> list[Item]:
     if len(name) > MAX_NAME or name in _NO_TERMS or _NO_NAME.match(name):
         return []
-    return [Item(name, sense, link, quoted, rest)]
+    return [tuple.__new__(Item, (name, sense, link, quoted, rest, False))]  # skips a slow __new__
 
 
 def _linked_name(target: str | None, label: str) -> tuple[str, str, Link]:

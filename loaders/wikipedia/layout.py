@@ -3,6 +3,7 @@
 This is the first step of Sumida et al., as Yamada et al. 2011 (section 3) describe it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,6 +28,12 @@ _NEXT_MARKS = {
     for number, marks in enumerate(("（(【〈", "-–—−－―…:：", "、，,", "。", "『「", "<\n"), 2)
     for mark in marks
 } | {"": 0}
+
+# These run for every list item, where an enum's look-up and a named tuple's constructor show.
+_ELSEWHERE, _TERM, _TABLE = Link.ELSEWHERE, Element.TERM, Element.TABLE
+_new = tuple.__new__
+_SAMPLE = 10  # items, which show what a list is like
+_NAME_SIGN = re.compile(r"[ -~]")
 
 Listed = tuple[Item, Element, int]  # with the number of items below it
 
@@ -58,11 +65,13 @@ class LayoutReader:
         has_class = any(ancestor.heading.classes for ancestor in path)
         listed: list[Listed] = []
         for child in node.children:
-            if child.element is Element.TABLE:
+            if child.element is _TABLE:
                 if has_class:
                     self._propose(list(self._table_rows(child, path)), path)
                 continue
-            is_heading = child.element <= Element.TERM
+            if not (has_class or child.children):
+                continue
+            is_heading = child.element <= _TERM
             heading = read_heading(child.markup) if is_heading else None
             if heading and heading.role is Role.BACK_MATTER:
                 continue
@@ -97,7 +106,7 @@ class LayoutReader:
         if not listed:
             return
         names = [item.name for item, _, _ in listed]
-        hyponyms = [_hyponym(*one) for one in listed]
+        hyponyms = [_hyponym(*one, n < _SAMPLE) for n, one in enumerate(listed)]
         positions = self._found.register(hyponyms)
         shared = self._shared_setting(hyponyms, path[-1])
         for depth, ancestor in enumerate(path):
@@ -116,6 +125,7 @@ class LayoutReader:
                 self._found.pair(positions, hypernym, setting, self._title)
 
     def _shared_setting(self, hyponyms: Sequence[Hyponym], parent: Ancestor) -> Setting:
+        siblings, hyponyms = len(hyponyms), hyponyms[:_SAMPLE]
         count = len(hyponyms)
         forms = [hyponym.noun.form for hyponym in hyponyms]
         first_proper = [form.first_proper for form in forms]
@@ -124,8 +134,8 @@ class LayoutReader:
             self._page_kind,
             parent_role=parent.heading.role,
             prose=parent.prose,
-            siblings=count,
-            linked_share=sum([one.mention.link >= Link.ELSEWHERE for one in hyponyms]) / count,
+            siblings=siblings,
+            linked_share=sum([one.mention.link >= _ELSEWHERE for one in hyponyms]) / count,
             quoted_share=sum([one.mention.quoted for one in hyponyms]) / count,
             sentence_share=sum([form.verbs or form.particles > 1 for form in forms]) / count,
             place_share=first_proper.count(PLACE_NAME) / count,
@@ -138,24 +148,19 @@ def _as_heading(node: Node, items: list[Item]) -> Heading:
     """What a list item means for the items below it."""
     if not items:
         return read_heading(node.markup)
-    return Heading(Role.NAME) if items[0].quoted else read_heading(items[0].name)
+    item = items[0]
+    # A linked title with a digit, a Latin letter or a space names one thing.
+    is_name = item.quoted or (item.link is Link.WHOLE and _NAME_SIGN.search(item.name))
+    return Heading(Role.NAME) if is_name else read_heading(item.name)
 
 
-def _hyponym(item: Item, element: Element, children: int) -> Hyponym:
-    is_title = item.quoted or item.link >= Link.ELSEWHERE
-    noun = analyse_title(item.name) if is_title else analyse(item.name)
-    next_mark = _NEXT_MARKS.get(item.rest.lstrip()[:1], 1)
-    mention = Mention(
-        element,
-        item.link,
-        item.quoted,
-        item.in_series,
-        next_mark,
-        len(item.rest),
-        children,
-        bool(item.sense),
-    )
-    return Hyponym(noun, item.sense, mention, item.rest)
+def _hyponym(item: Item, element: Element, children: int, sampled: bool) -> Hyponym:
+    name, sense, link, quoted, rest, in_series = item
+    is_title = quoted or link >= _ELSEWHERE
+    noun = analyse_title(name, sampled or children > 0) if is_title else analyse(name)
+    next_mark = _NEXT_MARKS.get(rest.lstrip()[:1], 1)
+    mention = element, link, quoted, in_series, next_mark, len(rest), children, bool(sense)
+    return _new(Hyponym, (noun, sense, _new(Mention, mention), rest))
 
 
 def _placed(

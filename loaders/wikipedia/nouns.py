@@ -23,6 +23,7 @@ _PARTS_OF_SPEECH = {letter: number for number, letter in enumerate("NSKTLDCYXZWV
 _SCRIPT = re.compile(r"([ァ-ー・= ]++)|([一-鿿々]++)|([ -ɏ]++)|([^ぁ-ゖ]++)")
 _LONGEST_PLACE = 8  # ニュージーランド
 _PERSON_OR_PLACE = re.compile(r".{,3}|[一-鿿々]{4}|[ァ-ー]+(?:[共合]..|[王公]国)?")
+_UNCLASSED = "", NO_CLASS, NO_CLASS
 _TAILS = {word[start:] for word in (*CLASSES, *ENDINGS) for start in range(len(word))}
 
 
@@ -44,6 +45,9 @@ class Form(NamedTuple):
     verbs: bool = False
     numerals: bool = False
     marks: bool = False
+
+
+_UNPARSED = tuple(Form._field_defaults.values())
 
 
 class Noun(NamedTuple):
@@ -78,14 +82,16 @@ def head_start(run: Sequence[Word]) -> int:
     return start
 
 
-def analyse_title(name: str) -> Noun:
-    """As `analyse`, for a listed article or work. Such a name is no sentence, so unless it is
-    short enough to be a person or place, its characters tell as much as MeCab at far less cost."""
-    if len(name) <= _LONGEST_PLACE and _PERSON_OR_PLACE.fullmatch(name):
+def analyse_title(name: str, closely: bool) -> Noun:
+    """As `analyse`, for a listed article or work, which is no sentence and so needs no MeCab.
+
+    `closely` still asks MeCab whether a short name is a person's or a place's.
+    """
+    if closely and len(name) <= _LONGEST_PLACE and _PERSON_OR_PLACE.fullmatch(name):
         return analyse(name)
-    head, word_class, ending = _classes(reversed(name))
-    form = Form(len(name), 0, _script(name), word_class.kind, ending.kind, head == name)
-    return Noun(name, head, word_class, False, form)
+    head, word_class, ending = _classes(reversed(name)) if name[-1] in _TAILS else _UNCLASSED
+    form = len(name), 0, _script(name), word_class.kind, ending.kind, head == name, *_UNPARSED
+    return tuple.__new__(Noun, (name, head, word_class, False, tuple.__new__(Form, form)))
 
 
 def _classes(pieces: Iterable[str]) -> tuple[str, WordClass, WordClass]:

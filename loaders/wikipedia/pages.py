@@ -21,7 +21,7 @@ from kb.loaders.wikipedia.nouns import (
     split_title,
 )
 from kb.loaders.wikipedia.outline import Element, Node, outline
-from kb.loaders.wikipedia.wikitext import categories, visible_markup
+from kb.loaders.wikipedia.wikitext import categories, plain, visible_markup
 
 MAX_TITLE = 255  # MediaWiki's limit
 
@@ -102,8 +102,8 @@ class PageReader:
         # 京都駅 is a 駅 even if its article forgets to say so, but 北条政村 is no 村.
         personal = PERSON_NAME in (subject.form.first_proper, subject.form.last_proper)
         telling = len(subject.head) > 1 or subject.form.first_proper == PLACE_NAME
-        plain = subject.word_class.kind and telling and not subject.form.particles
-        if plain and not (kind or personal or subject.head in heads):
+        headed = subject.word_class.kind and telling and not subject.form.particles
+        if headed and not (kind or personal or subject.head in heads):
             noun = analyse(subject.head)
             found.pair(place, noun, _setting(origin.HEAD, noun, kind, heads), title)
         return kind
@@ -155,4 +155,4 @@ def _prose_headings(node: Node) -> Iterator[str]:
             if child.children:
                 yield from _prose_headings(child)
             else:
-                yield from (noun.name for noun in read_heading(child.markup).classes)
+                yield normalise(plain(child.markup[:MAX_TITLE]))

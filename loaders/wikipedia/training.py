@@ -33,7 +33,7 @@ MAX_UNLABELLED_ARTICLES = 20_000  # of each dump; the features are held in memor
 FOLDS = 5
 
 _DISTANT_WEIGHT = 0.2
-_ROUNDS = 90
+_ROUNDS = 70
 _CATEGORICAL = [
     name
     for name in FEATURES
@@ -53,7 +53,7 @@ _DIRECTIONS = {
 }
 _PARAMETERS = {
     "objective": "binary",
-    "learning_rate": 0.11,
+    "learning_rate": 0.14,
     "num_leaves": 16,
     "min_data_in_leaf": 10,
     "feature_fraction": 0.4,
