@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
-from kb.graph.batches import ABOUT_PAIRS, Assertion, Kind
+from kb.graph.batches import ABOUT_PAIRS, ALIASES, Assertion, Kind
 from kb.graph.derive import OUR_PROPERTIES, Edge, PairKey, Reason, derive
 from kb.graph.ledger import Ledger
 from kb.graph.view import View
 from kb.loaders.memory import collector_paused
+
+_ONE_NAME = frozenset({Kind.ID, Kind.NOT_A_TERM})
 
 
 @dataclass
@@ -29,6 +32,8 @@ class Plan:
     """Writing it twice, or planning again after a part was written, ends in the same graph."""
 
     found: Found
+    wanted: dict[PairKey, Edge]
+    marks: dict[str, dict[str, Any]]
     left_out: dict[PairKey, Reason]
     new_nodes: list[str]
     marked_nodes: dict[str, dict[str, Any]]
@@ -43,11 +48,19 @@ class Plan:
 
 @collector_paused()
 def make_plan(
-    ledger: Ledger, before: View, after: View, read: ReadTerms, also: Collection[str] = ()
+    ledger: Ledger,
+    before: View,
+    after: View,
+    read: ReadTerms,
+    also: Collection[str] = (),
+    earlier: Plan | None = None,
 ) -> Plan:
-    """Derive the edges of the terms that the change can reach, and compare them with the graph."""
+    """Derive the edges of the terms that the change can reach, and compare them with the graph.
+
+    `earlier` is an unwritten plan that leads to `before`; the result then includes it.
+    """
     seeds = _reached(ledger, before, after).union(also, after.aliases(also).values())
-    found = Found()
+    found = earlier.found if earlier else Found()
     claims: dict[PairKey, list[Assertion]] = defaultdict(list)
     marks: dict[str, dict[str, Any]] = defaultdict(dict)
     not_terms: dict[str, int] = {}
@@ -85,7 +98,12 @@ def make_plan(
         seen |= frontier
 
     wanted, left_out = derive(claims, not_terms, found.own_edges, after.history)
-    return _difference(found, wanted | alias_edges, marks, left_out)
+    wanted |= alias_edges
+    if earlier:
+        wanted |= {pair: edge for pair, edge in earlier.wanted.items() if pair[0] not in seen}
+        left_out |= {pair: why for pair, why in earlier.left_out.items() if pair[0] not in seen}
+        marks |= {name: mark for name, mark in earlier.marks.items() if name not in seen}
+    return _difference(found, wanted, marks, left_out)
 
 
 def _reached(ledger: Ledger, before: View, after: View) -> set[str]:
@@ -96,15 +114,16 @@ def _reached(ledger: Ledger, before: View, after: View) -> set[str]:
     upper: set[str] = set()
     struck: set[str] = set()
     for batch_id in changed:
-        for row in ledger.rows_of(batch_id):
-            lower.add(row.hyponym)
-            if row.kind == Kind.NOT_A_TERM:
-                struck.add(row.hyponym)
-            elif row.kind != Kind.ID:
-                upper.add(row.hypernym)
+        rows = ledger.rows_of(batch_id)
+        lower.update(row.hyponym for row in rows)
+        upper.update(row.hypernym for row in rows if row.kind not in _ONE_NAME)
+        if Kind.NOT_A_TERM in new.batches[batch_id].kinds:
+            struck.update(row.hyponym for row in rows if row.kind == Kind.NOT_A_TERM)
 
     # A name that now resolves differently, or is struck out, takes its children's edges along.
-    named = before.spellings(lower | upper) | after.spellings(lower | upper)
+    named = lower | upper
+    if (old.kinds | new.kinds) & ALIASES:
+        named = before.spellings(named) | after.spellings(named)
     was, now = before.aliases(named), after.aliases(named)
     moved = struck | {name for name in was.keys() | now.keys() if was.get(name) != now.get(name)}
     moved |= {names[name] for names in (was, now) for name in moved if name in names}
@@ -133,14 +152,12 @@ def _difference(
     marks: dict[str, dict[str, Any]],
     left_out: dict[PairKey, Reason],
 ) -> Plan:
-    added = {
-        pair: edge
-        for pair, edge in wanted.items()
-        if pair not in found.edges and not (pair in found.own_edges and edge.type != "REJECTED")
-    }
-    changed, removed = {}, []
+    added, changed, removed = wanted.copy(), {}, []
+    for pair in found.own_edges & added.keys():
+        if pair not in found.edges and added[pair].type != "REJECTED":
+            del added[pair]  # one edge a pair
     for pair, present in found.edges.items():
-        edge = wanted.get(pair)
+        edge = added.pop(pair, None)
         # What users wrote on an edge follows it, and outlives it on a RETIRED edge.
         if notes := {k: v for k, v in present.properties.items() if k not in OUR_PROPERTIES}:
             edge = edge or Edge("RETIRED", {"kb": True})
@@ -149,11 +166,11 @@ def _difference(
             removed.append(pair)
         elif edge != present:
             changed[pair] = edge
-    needed = dict.fromkeys([*(name for pair in added for name in pair), *marks])
+    needed = dict.fromkeys(chain(chain.from_iterable(added), marks))
     marked = {
         name: marks.get(name, {})
         for name in (*marks, *found.nodes)
         if marks.get(name, {}) != found.nodes.get(name, {})
     }
     new_nodes = [name for name in needed if name not in found.nodes]
-    return Plan(found, left_out, new_nodes, marked, added, changed, removed)
+    return Plan(found, wanted, marks, left_out, new_nodes, marked, added, changed, removed)

@@ -16,6 +16,7 @@ from kb.graph.plan import Found, Plan, make_plan
 from kb.graph.view import View
 from kb.graph.writes import internal
 from kb.home import FORMAT_VERSION
+from kb.loaders.memory import collector_paused
 from kb.resources import require_room
 
 if TYPE_CHECKING:
@@ -43,16 +44,19 @@ class Writer:
         if self._store.has_database:
             self._go_online()
         self._settle()
-        self.view = View(self.ledger, self.ledger.history())
+        self.view = self._committed = self._planned = View(self.ledger, self.ledger.history())
         if first := self.state.get("applying"):
             progress.log.info("Finishing batch %s, which was interrupted.", first)
-            writes.write_plan(self._store.connect(), self._plan_from(first), [])
+            before = View(self.ledger, self.view.history.until(first))
+            plan = make_plan(self.ledger, before, self.view, self.read)
+            writes.write_plan(self._store.connect(), plan, [])
 
     def close(self) -> None:
         # The server has already dropped the lock of a connection that it lost.
         with suppress(ServerError):
             self._lock.close()
 
+    @collector_paused()
     def stage(self, batch: Batch, rows: Sequence[Assertion] = ()) -> Batch | None:
         """Add a batch to this change. None if it repeats what its source already says."""
         if self.view.history.holds(batch):
@@ -60,14 +64,14 @@ class Writer:
         batch = self.ledger.append(batch, rows)
         self.staged.append(batch)
         self.view = View(self.ledger, self.ledger.history())
-        self._plan = None
         return batch
 
     def plan(self, also: Collection[str] = ()) -> Plan:
         """What the staged batches would do to the graph, and where the terms in `also` stand."""
-        if self._plan is None or also:
-            following = len(self.view.history.batches) + 1
-            self._plan = self._plan_from(self.staged[0].id if self.staged else following, also)
+        if self._plan is None or self._planned is not self.view or also:
+            before = self._planned if self._plan else self._committed
+            self._plan = make_plan(self.ledger, before, self.view, self.read, also, self._plan)
+            self._planned = self.view
         return self._plan
 
     def read(self, names: Collection[str]) -> Found:
@@ -104,11 +108,7 @@ class Writer:
                 graph.write(internal("set_state"), state=dict(state))
                 self.state |= state
         self.ledger.settle(len(self.view.history.batches))
-        self.staged, self._plan = [], None
-
-    def _plan_from(self, first: int, also: Collection[str] = ()) -> Plan:
-        before = View(self.ledger, self.view.history.until(first))
-        return make_plan(self.ledger, before, self.view, self.read, also)
+        self.staged, self._plan, self._committed = [], None, self.view
 
     def _go_online(self) -> None:
         self._store.prepare()

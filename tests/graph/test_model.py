@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 from graphs import edges, snapshot
 
-from kb import InputError
+from kb import InputError, KnowledgeBase
 from kb.graph.batches import Batch, History
 from kb.graph.plan import Found, make_plan
 from kb.graph.view import View
@@ -169,3 +169,23 @@ def test_local_changes_give_what_deriving_everything_gives(base, seed):
         assert present.edges == whole.added
         assert set(present.nodes) == set(whole.new_nodes)
         assert nx.is_directed_acyclic_graph(nx.DiGraph(edges(base)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_planning_after_each_batch_equals_planning_once(tmp_path, seed):
+    plans = []
+    for stepwise in (True, False):
+        rng = random.Random(seed)
+        with KnowledgeBase(tmp_path).store.writing() as writer:
+            for number in range(6):
+                rows = [Pair(*pair, rng.random(), "layout") for pair in some_pairs(rng)]
+                found = PairSet(rows, [Alias(*rng.sample(NAMES, 2))] * (number == 3))
+                batch = Batch("load", rng.choice("xyz"), replaces=rng.random() < 0.5)
+                offer = offers.offer_pairs(batch, found, acquired=rng.random() < 0.3)
+                writer.stage(offer.batch, offer.rows)
+                if stepwise:
+                    writer.plan()
+            plan = writer.plan()
+            plans.append((plan.added, plan.left_out, sorted(plan.new_nodes)))
+    assert plans[0] == plans[1]
+    assert plans[0][0]
