@@ -21,8 +21,8 @@ class Placing(Core):
     def placer(self) -> "Placer":
         """The in-memory scorer, on the taxonomy of now. It is kept until the graph changes."""
         from kb.acquisition.placer import Placer
+        from kb.graph.reads import rejections
         from kb.pipeline import counting
-        from kb.pipeline.stages import rejections
 
         version = self.graph.version(), counting.current_name(self.home)
         if not self._placer or self._placer[0] != version:

@@ -158,4 +158,8 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     # Spinning OpenMP threads would starve Neo4j, which shares the cores.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    if any(COMMANDS[word][1] == LOOK for word in sys.argv[1:2] if word in COMMANDS):
+        from kb.graph.light import import_driver_alone
+
+        import_driver_alone()
     sys.exit(run(sys.argv[1:]))

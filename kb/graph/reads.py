@@ -45,6 +45,11 @@ def taxonomy_edges(store: Store) -> pa.Table:
     return edges
 
 
+def rejections(store: Store) -> dict[str, list[str]]:
+    """The hypernyms that were rejected for each term."""
+    return {row["term"]: row["hypernyms"] for row in store.graph.read(internal("rejected"))}
+
+
 def edges_digest(edges: pa.Table) -> str:
     """A fingerprint of sorted edges."""
     text = pa.BufferOutputStream()

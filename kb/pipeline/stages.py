@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from kb.errors import InputError
 from kb.graph.batches import Assertion, Batch, Kind, digest
-from kb.graph.neighbours import NeighbourEdges
-from kb.graph.writes import internal
 from kb.pipeline import changes, counting
 from kb.pipeline.changes import Change, Offer
 from kb.pipeline.offers import ACQUISITIONS_SOURCE, existing
@@ -22,6 +20,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from kb.acquisition.taxonomy import Taxonomy
+    from kb.graph.neighbours import NeighbourEdges
     from kb.graph.store import Store
     from kb.graph.writer import Writer
 
@@ -100,10 +99,6 @@ def inputs_of(counts_name: str, edges: "pa.Table") -> str:
     return digest(counts_name, edges_digest(edges))
 
 
-def rejections(store: "Store") -> dict[str, list[str]]:
-    return dict(store.graph.read(internal("rejected")).rows)  # type: ignore[arg-type]
-
-
 class Stages:
     """Works on the graph as the writer's staged batches will leave it, and commits once."""
 
@@ -137,7 +132,7 @@ class Stages:
             store.home.models,
             classes=settings.classes,
             word_vectors=settings.vectors,
-            rejected=rejections(store) if writer.online else {},
+            rejected=reads.rejections(store) if writer.online else {},
         )
 
     def run_all(self, sources: Sequence[tuple[Offer, Batch | None]]) -> None:
@@ -172,6 +167,7 @@ class Stages:
 
     def find_neighbours(self) -> None:
         """Find each target's nearest taxonomy terms, to be stored as SIMILAR_TO."""
+        from kb.graph.neighbours import NeighbourEdges
         from kb.similarity.spaces import Space
 
         settings, placer = self._settings, self.placer
