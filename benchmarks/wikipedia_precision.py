@@ -82,6 +82,9 @@ def main() -> None:
     found = {name: extract_pairs([dump], deepen=False).pairs for name, dump in dumps.items()}
     jawiki, kyoto, cheese = found.values()
     sample = draw(jawiki + kyoto)
+    # Long lists give most pairs, and the limit for an article hides them.
+    tested = [pair for pair in jawiki if is_test_article(pair.article)]
+    sample["jawiki-2022, any number an article"] = random.Random(SEED).sample(tested, PER_SOURCE)
     rivals = {"kb": links(cheese), "NICT": nict_links(options.data / "pairs/nict-cheese-wine")}
 
     with LABELS.open(encoding="utf-8") as file:
