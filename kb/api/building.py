@@ -57,7 +57,9 @@ class Building(Loading):
                     offer = offers.apart_from_namesakes(offer, writer.view.history)
                     staged.append((offer, writer.stage(offer.batch, offer.rows)))
                 if dumps:
-                    offer = offers.read_dumps(dumps, writer.view.history, partial=partial)
+                    offer = offers.read_dumps(
+                        dumps, writer.view.history, self.home.cache, partial=partial
+                    )
                     staged.append((offer, writer.stage(offer.batch, offer.rows)))
             with report.timing("text"):
                 loads = [counting.read_text(self.home, [path], text_options) for path in texts]

@@ -81,6 +81,7 @@ class Loading(Core):
             offer = offers.read_dumps(
                 paths,
                 history,
+                self.home.cache,
                 source,
                 threshold=threshold,
                 model=model,

@@ -118,6 +118,7 @@ def read_pair_files(
 def read_dumps(
     paths: Sequence[Path],
     history: History,
+    cache: Path,
     source: str = WIKIPEDIA_SOURCE,
     *,
     threshold: float | None = None,
@@ -138,7 +139,9 @@ def read_dumps(
     )
     if history.holds(batch):
         return Offer(batch)
-    found = extract_pairs(paths, threshold=threshold, model=model, partial=partial, deepen=deepen)
+    found = extract_pairs(
+        paths, threshold=threshold, model=model, partial=partial, deepen=deepen, cache=cache
+    )
     if not found.pairs:
         raise InputError.at(paths[0], None, "no article gave a pair. Give a pages-articles dump.")
     return offer_pairs(batch, found)
