@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from kb.errors import InputError
 from kb.home import replacing
-from kb.progress import log, task
+from kb.progress import Advance, log, task
 from kb.similarity import weights
 from kb.similarity.kernels import Array, compiled
 from kb.similarity.threads import map_threads, slices
@@ -87,15 +87,15 @@ def fit_classes(
         return Model(nouns, contexts)
     by_context = csr_array(counts.T, dtype=np.float32)
     key = _key(by_context, classes, seed)
+    saved = time.monotonic()
+    model = _resume(checkpoint, key) or first_model(counts, by_context, classes, seed)
     with task(f"Fitting {classes:,} latent classes", MAX_ITERATIONS) as advance:
-        model = _resume(checkpoint, key) or first_model(counts, by_context, classes, seed)
         advance(len(model.likelihoods))
-        saved = time.monotonic()
         while not model.finished:
-            model = iterate(by_context, model)
             if checkpoint and time.monotonic() - saved >= CHECKPOINT_SECONDS:
                 _save(checkpoint, key, model)
                 saved = time.monotonic()
+            model = iterate(by_context, model)
             advance(1)
         advance(MAX_ITERATIONS - len(model.likelihoods))
     log.debug("EM: %d iterations, likelihood %.4f", len(model.likelihoods), model.likelihoods[-1])
@@ -104,7 +104,8 @@ def fit_classes(
 
 def first_model(counts: csr_array, by_context: csr_array, classes: int, seed: int) -> Model:
     """Start each noun in its nearest k-means clusters, and each context in those of its nouns."""
-    nouns = _nearest_clusters(counts, classes, np.random.default_rng(seed))
+    with task("Clustering nouns", _KMEANS_ROUNDS + 1) as advance:
+        nouns = _nearest_clusters(counts, classes, np.random.default_rng(seed), advance)
     # With no context table yet, a pair's posterior is the noun's own distribution.
     return Model(*_expect(by_context, nouns, None)[:2])
 
@@ -129,7 +130,9 @@ def _spread_seeds(points: csr_array, count: int, random: np.random.Generator) ->
     return seeds
 
 
-def _nearest_clusters(counts: csr_array, classes: int, random: np.random.Generator) -> csr_array:
+def _nearest_clusters(
+    counts: csr_array, classes: int, random: np.random.Generator, advance: Advance
+) -> csr_array:
     """Spherical k-means on PPMI vectors; returns each noun's weights for its nearest centres."""
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     # The floor keeps every pair, so that a noun always meets the centre that it is part of.
@@ -151,7 +154,9 @@ def _nearest_clusters(counts: csr_array, classes: int, random: np.random.Generat
         pull = np.sqrt(np.diff(members.indptr), dtype=np.float32)
         assignment = (pull, (cluster, np.arange(len(cluster))))
         centres = weights.unit_rows(csr_array(assignment, (len(seeds), len(cluster))) @ members)
+        advance(1)
     nearest = Index(centres, "cosine").search(points, CLASSES_PER_NOUN)
+    advance(1)
     real = nearest.indices >= 0
     starts = np.concatenate([[0], np.cumsum(real.sum(axis=1))])
     entries = nearest.weights[real], nearest.indices[real], starts

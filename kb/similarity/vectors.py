@@ -164,8 +164,8 @@ def build_vectors(
 
 def _compute(counts: Counts, space: Space, classes: int | None, checkpoint: Path) -> Vectors:
     reduced = reduce_noise(context_counts(counts, space), space.noise)
-    # Bytes at the peak for each count, with some to spare.
-    disk, memory = (60, 160) if space.measure == "cds" else (0, 40)
+    # Bytes at the peak for each count. Those of CDS are from noisy synthetic counts.
+    disk, memory = (90, 210) if space.measure == "cds" else (0, 40)
     require_room(
         f"Computing {space.name}", checkpoint, disk=disk * reduced.nnz, memory=memory * reduced.nnz
     )
