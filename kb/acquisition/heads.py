@@ -8,6 +8,9 @@ from kb.acquisition.scoring import Floats
 
 # Characters, of the head and of what stands before it. One is often a mere suffix, as in 必然性.
 _SHORTEST_PART = 2
+# Log-odds for a head that comes first. It is nearly always true even where the taxonomy's authors
+# chose another line. More would spoil the calibration on hidden terms.
+_WINNING_HEAD = 0.5
 _NEARLY_ONE = 1 - 1e-9
 
 
@@ -26,4 +29,7 @@ def credit_heads(log_odds: Floats, candidates: Candidates) -> Floats:
     in_line = is_head | (column("whole head: two up") > 0)
     chances = np.minimum(expit(log_odds), _NEARLY_ONE) * in_line
     none_right = np.exp(reduce_rows(np.add, np.log1p(-chances), rows, rows[-1] + 1))
-    return np.where(is_head, logit(np.minimum(1 - none_right[rows], _NEARLY_ONE)), log_odds)
+    credited = np.where(is_head, logit(np.minimum(1 - none_right[rows], _NEARLY_ONE)), log_odds)
+    highest = np.full(len(none_right), -np.inf)
+    np.maximum.at(highest, rows, credited)
+    return credited + _WINNING_HEAD * (is_head & (credited == highest[rows]))

@@ -11,7 +11,7 @@ METHODS = (RANKER, *PAPER_METHODS)
 BASELINES = ("most-frequent", "compound-head")
 
 # The least probability at which an acquisition is stored.
-DEFAULT_THRESHOLD = 0.75
+DEFAULT_THRESHOLD = 0.65
 
 
 class Parameters(NamedTuple):

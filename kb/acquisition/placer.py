@@ -39,7 +39,7 @@ __all__ = ["DEFAULT_TARGETS", "DEFAULT_THRESHOLD", "SUPPORTERS", "Placer"]
 DEFAULT_TARGETS = 120_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
 _CHUNK = 4000  # terms scored at once
-_RECIPE = 3  # raise it when the features change, so that stored rankers are trained again
+_RECIPE = 4  # raise it when the features change, so that stored rankers are trained again
 _TRAINING_MEMORY = 2e9  # bytes
 
 SUGGESTIONS = pa.schema(
