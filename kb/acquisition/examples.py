@@ -25,20 +25,12 @@ class Examples(NamedTuple):
     candidates: Candidates
     right: Floats  # for each candidate, the chance that it is a parent or a grandparent
     is_parent: NDArray[np.bool_]
+    weights: Floats  # for each term, how much it counts in calibration
 
 
 def choose(usage: Usage, taxonomy: Taxonomy) -> Rows:
-    """The leaves to hide, in random order.
-
-    A new term seldom has more than one sense, and a term with several parents is easier to get
-    right. So only leaves with one parent are taken, unless they are the minority.
-
-    Edges of qualified titles do not count, here or as right answers: where the text says 高瀬川
-    it seldom means the novel, and the ranker must not learn to call rivers books.
-    """
-    leaves = hidden.shuffled(hidden.leaves(taxonomy))
-    parents = np.diff(taxonomy.inherited.indptr)[leaves]
-    leaves = leaves[parents == 1 if (parents == 1).sum() >= (parents > 1).sum() else parents > 0]
+    """The leaves to hide, in random order."""
+    leaves = hidden.leaves(taxonomy)
     seen = usage.mentions(usage.name_rows[leaves]) > 0
     wanted = max(int(MAX_EXAMPLES * _SHARE_IN_CORPUS), MAX_EXAMPLES - int((~seen).sum()))
     return hidden.shuffled(np.concatenate([leaves[seen][:wanted], leaves[~seen]])[:MAX_EXAMPLES])
@@ -67,15 +59,24 @@ def make_examples(sources: Sources, taxonomy: Taxonomy, rows: Rows) -> Examples 
         or sum(np.count_nonzero(part) for part in right) < MIN_EXAMPLES / 3
     ):
         return None
+    seen = sources.usage.rows(terms) >= 0
+    # Where few leaves are in the corpus, the others must not outvote them.
+    outvoting = (
+        (~seen).sum() * _SHARE_IN_CORPUS / (max(seen.sum(), MIN_EXAMPLES) * (1 - _SHARE_IN_CORPUS))
+    )
+    weights = np.where(seen, 1, 1 / max(1, outvoting))
     row_parts, hypernyms, features, names = zip(*parts, strict=True)
     joined = Candidates(
         np.concatenate(row_parts), np.concatenate(hypernyms), np.concatenate(features), names[0]
     )
-    return Examples(terms, joined, np.concatenate(right), np.concatenate(is_parent))
+    return Examples(terms, joined, np.concatenate(right), np.concatenate(is_parent), weights)
 
 
 def _chances(taxonomy: Taxonomy, rows: Rows) -> csr_array:
-    """1 for a parent. The m parents of a parent may be m senses of it, so each gets 1 / m."""
+    """1 for a parent. The m parents of a parent may be m senses of it, so each gets 1 / m.
+
+    0 for the edge of a qualified title, or the ranker would learn to call rivers books.
+    """
     parents = taxonomy.inherited[rows].astype(np.float64)
     shared = with_values(parents, 1 / np.maximum(taxonomy.parent_count[parents.indices], 1))
     chances = parents + shared @ taxonomy.inherited

@@ -11,6 +11,8 @@ _SHORTEST_PART = 2
 # Log-odds for a head that comes first. It is nearly always true even where the taxonomy's authors
 # chose another line. More would spoil the calibration on hidden terms.
 _WINNING_HEAD = 0.5
+# A head beats mere guesses, even in a taxonomy that holds no compound like this one.
+_LEAST_CHANCE = 0.3
 _NEARLY_ONE = 1 - 1e-9
 
 
@@ -32,4 +34,5 @@ def credit_heads(log_odds: Floats, candidates: Candidates) -> Floats:
     credited = np.where(is_head, logit(np.minimum(1 - none_right[rows], _NEARLY_ONE)), log_odds)
     highest = np.full(len(none_right), -np.inf)
     np.maximum.at(highest, rows, credited)
-    return credited + _WINNING_HEAD * (is_head & (credited == highest[rows]))
+    credited += _WINNING_HEAD * (is_head & (credited == highest[rows]))
+    return np.where(is_head, np.maximum(credited, logit(_LEAST_CHANCE)), credited)

@@ -20,12 +20,18 @@ class Fold(NamedTuple):
 
 
 def leaves(taxonomy: Taxonomy) -> Rows:
-    """The terms that can be hidden: like new terms, they have nothing below them."""
-    return np.flatnonzero((taxonomy.parent_count > 0) & (taxonomy.child_count == 0))
+    """The terms to hide, in a random order that is the same on every run.
+
+    Like a new term, each has nothing below it. A new term seldom has several senses either, and
+    a term with several parents is easier to get right, so those are left out unless they are the
+    majority. Edges of qualified titles do not count: the text seldom means that sense.
+    """
+    parents = np.diff(taxonomy.inherited.indptr) * (taxonomy.child_count == 0)
+    chosen = parents == 1 if (parents == 1).sum() >= (parents > 1).sum() else parents > 0
+    return shuffled(np.flatnonzero(chosen))
 
 
 def shuffled(rows: Rows) -> Rows:
-    """The same order on every run."""
     return np.random.default_rng(0).permutation(rows)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,7 @@ __all__ = ["DEFAULT_TARGETS", "DEFAULT_THRESHOLD", "SUPPORTERS", "Placer"]
 DEFAULT_TARGETS = 120_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
 _CHUNK = 4000  # terms scored at once
-_RECIPE = 4  # raise it when the features change, so that stored rankers are trained again
+_RECIPE = 6  # raise it when the methods change, so that all is learnt again
 _TRAINING_MEMORY = 2e9  # bytes
 
 SUGGESTIONS = pa.schema(
@@ -97,7 +97,9 @@ class Placer:
 
     def model_digest(self, method: str) -> str:
         """Changes whenever what the method has learnt does."""
-        learnt = self._stored(RANKER) if method == RANKER else self.parameters(method)
+        learnt: object = self._stored(RANKER)
+        if method != RANKER:
+            learnt = (tuned := self.parameters(method)), self._min_contexts(tuned.space)
         return hashlib.sha256(json.dumps(learnt).encode()).hexdigest()[:16]
 
     def targets(self, limit: int | None = None) -> list[str]:
@@ -106,30 +108,43 @@ class Placer:
 
     def neighbours(self, terms: Sequence[str], space_name: str, k: int) -> Neighbours:
         """Each term's k nearest taxonomy hyponyms, as indices into `taxonomy.names`."""
-        return self.usage.neighbours(terms, self.taxonomy, space_name, k)
+        least = self._min_contexts(space_name)
+        return self.usage.neighbours(terms, self.taxonomy, space_name, k, least)
+
+    def _min_contexts(self, space: str) -> int:
+        """One for all methods of a space, so that they share its stored neighbours."""
+        return (
+            int(self._stored(f"{space}-neighbours").get("min_contexts", 1))
+            if space in ("dds", "cds")
+            else 1
+        )
 
     def tune(self, methods: Sequence[str] = PAPER_METHODS) -> Table:
         """Choose and store each method's parameters on terms hidden from the taxonomy."""
-        folds = None
+        folds = cache(lambda: paper.tuning_folds(self.usage, self.taxonomy))
         rows = []
         for method in methods:
-            require_method(method, PAPER_METHODS)
-            inputs = self._inputs(UNTUNED[method].space)
+            space = UNTUNED[require_method(method, PAPER_METHODS)].space
+            inputs = [_RECIPE, self._inputs(space)]
             record = self._stored(method)
-            if not record or record["inputs"] != inputs:
+            if record.get("inputs") != inputs:
                 with task(f"Tuning {method}"):
-                    folds = folds or paper.tuning_folds(self.usage, self.taxonomy)
-                    parameters, p_at_1 = paper.tune(method, self.usage, folds)
-                terms = sum(len(fold.terms) for fold in folds)
-                record = {
-                    "inputs": inputs,
-                    "parameters": parameters,
-                    "p_at_1": p_at_1,
-                    "terms": terms,
-                }
+                    if self._stored(f"{space}-neighbours").get("inputs") != inputs:
+                        least = paper.tune_min_contexts(space, self.usage, folds())
+                        self._store(
+                            f"{space}-neighbours", {"inputs": inputs, "min_contexts": least}
+                        )
+                    parameters, p_at_1 = paper.tune(
+                        method, self.usage, folds(), self._min_contexts(space)
+                    )
+                record = {"inputs": inputs, "parameters": parameters, "p_at_1": p_at_1}
+                record["terms"] = sum(len(fold.terms) for fold in folds())
                 self._store(method, record)
-            rows.append((method, *record["parameters"], record["p_at_1"], record["terms"]))
-        return Table(("method", *Parameters._fields, "p_at_1", "hidden_terms"), rows)
+            figures = self._min_contexts(space), record["p_at_1"], record["terms"]
+            rows.append((method, *record["parameters"], *figures))
+        return Table(
+            ("method", *Parameters._fields, "min_contexts", "p_at_1", "hidden_terms"), rows
+        )
 
     def parameters(self, method: str) -> Parameters:
         """The stored parameters; a method that was never tuned is tuned now.
@@ -242,13 +257,9 @@ class Placer:
             lines += explainer.factors(self._ranker, candidates)
             lines += explainer.evidence(self._gatherer, evidence)
         else:
-            parameters = self.parameters(method)
-            everything = len(self.taxonomy)
-            scores, near = paper.score(
-                method, parameters, self.usage, self.taxonomy, [term], everything
-            )
+            scores, near = self._score([term], method, len(self.taxonomy))
             if near is not None:
-                lines += explainer.equation_7(near, parameters.d)
+                lines += explainer.equation_7(near, self.parameters(method).d)
             elif score := float(scores[0, column]):
                 whom = "its children" if method == "nearest-children" else "the hypernym itself"
                 lines.append(("similarity", hypernym, score, f"with {whom}, by CDS"))
@@ -263,10 +274,9 @@ class Placer:
             scores, evidence, _ = self._rank(terms, barred)
             near, d = voters(evidence), DECAY
         else:
-            parameters = self.parameters(method)
             spare = min(top + int(np.diff(barred.indptr).max()), len(self.taxonomy))
-            scores, near = paper.score(method, parameters, self.usage, self.taxonomy, terms, spare)
-            d = parameters.d
+            scores, near = self._score(terms, method, spare)
+            d = self.parameters(method).d
         rows, columns, values = best(without(scores, barred), top)
         support = supporters(self.taxonomy, near, d, rows, columns, SUPPORTERS)
         ends = np.searchsorted(rows, np.arange(len(terms) + 1))
@@ -277,6 +287,13 @@ class Placer:
                 yield term, name, score, score if method == RANKER else None, support[at], None
             if ends[row] == ends[row + 1]:
                 yield term, None, None, None, [], self._reason(term, method, had_scores[row])
+
+    def _score(
+        self, terms: Sequence[str], method: str, top: int
+    ) -> tuple[csr_array, csr_array | None]:
+        tuned = self.parameters(method)
+        least = self._min_contexts(tuned.space)
+        return paper.score(method, tuned, self.usage, self.taxonomy, terms, top, least)
 
     def _reason(self, term: str, method: str, had_scores: bool) -> str:
         rows = self.usage.rows([term])

@@ -87,7 +87,7 @@ def train(examples: "Examples") -> tuple[Ranker, dict[str, float]]:
     # Fitted to first choices only: those are what users act on, and picking the best of many
     # favours the ones that the trees overrate.
     right = examples.right[held][firsts]
-    slope, intercept = _platt(raw[firsts], right)
+    slope, intercept = _platt(raw[firsts], right, examples.weights[rows[held][firsts]])
     held_terms = len(examples.terms[::_HELD_OUT])
     figures = {
         "training_terms": len(examples.terms) - held_terms,
@@ -114,14 +114,14 @@ def _fit(examples: "Examples", allowed: NDArray[np.bool_]) -> "Booster":
         return lightgbm.train(settings, data, ROUNDS, callbacks=[lambda _: advance(1)])
 
 
-def _platt(raw: Floats, right: Floats) -> tuple[float, float]:
+def _platt(raw: Floats, right: Floats, weights: Floats) -> tuple[float, float]:
     """Logistic regression on one variable. A weak pull to the identity keeps it finite."""
     from scipy.optimize import minimize
 
     def loss(line: Floats) -> float:
         odds = line[0] * raw + line[1]
         pull = (line[0] - 1) ** 2 + 0.1 * line[1] ** 2
-        return float((np.logaddexp(0, odds) - right * odds).sum() + pull)
+        return float(weights @ (np.logaddexp(0, odds) - right * odds) + pull)
 
     slope, intercept = minimize(loss, [1.0, 0.0], bounds=[(0.1, 10), (None, None)]).x
     return float(slope), float(intercept)

@@ -15,7 +15,7 @@ from kb.acquisition.taxonomy import Rows, Taxonomy
 K_GRID = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 60, 80, *range(100, 1001, 100))
 SMIN_GRID = tuple(step / 20 for step in range(21))
 D_GRID = tuple(step / 20 for step in range(21))
-MIN_CHILDREN_GRID = (1, 2, 3, 5, 10, 20, 30, 50, 100)
+MIN_CHILDREN_GRID = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200)
 
 
 @njit(cache=True, nogil=True)

@@ -74,10 +74,13 @@ class Usage:
         return result
 
     def neighbours(
-        self, terms: Sequence[str], taxonomy: Taxonomy, space: str, k: int
+        self, terms: Sequence[str], taxonomy: Taxonomy, space: str, k: int, min_contexts: int = 1
     ) -> Neighbours:
-        """Each term's k nearest taxonomy hyponyms."""
-        return self.nearest(terms, np.flatnonzero(taxonomy.parent_count), space, k)
+        """Each term's k nearest of the taxonomy hyponyms with so many distinct verb contexts."""
+        among = np.flatnonzero(taxonomy.parent_count)
+        if min_contexts > 1:
+            among = among[self.sizes("dds", self.name_rows[among]) >= min_contexts]
+        return self.nearest(terms, among, space, k)
 
     def targets(self, taxonomy: Taxonomy, limit: int) -> list[str]:
         """The terms with the most distinct contexts that the taxonomy lacks (section 6.1)."""

@@ -107,7 +107,7 @@ def test_the_commands_from_text_to_judged_sheets(base, run, tmp_path):
     assert (p_at_1["yamada-dds"], p_at_1["most-frequent"], p_at_1["compound-head"]) == (1, 0.5, 0.5)
     assert "1 gold terms are in the taxonomy" in result.err
     assert plot.read_bytes().startswith(b"\x89PNG")
-    assert "1.000 (" in run("eval", "attach", tmp_path / "gold.tsv", "--format", "table").out
+    assert "(0.34–1.00)" in run("eval", "attach", tmp_path / "gold.tsv", "--format", "table").out
 
     folder = tmp_path / "sheets"
     assert run("eval", "sample", folder, "--judges", 1, "--method", "yamada-dds").code == 0

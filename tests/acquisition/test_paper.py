@@ -129,3 +129,28 @@ def test_a_small_taxonomy_falls_back_to_equation_7(placer):
         placer.suggest(["泡盛"], "ranker", 1)
     with pytest.raises(InputError, match="yamada-dds"):
         placer.suggest(["泡盛"], "magic", 1)
+
+
+def test_tuning_drops_rare_hyponyms_when_they_mislead(tmp_path, monkeypatch):
+    monkeypatch.setattr(paper, "ENOUGH_TO_TUNE", 10)
+    chance = np.random.default_rng(0)
+    pairs, triples = [], []
+    for number in range(31):
+        kind = f"類{number % 3}"
+        pairs += [(f"語{number}", kind)] * (number < 30)
+        own = [f"{kind}の{verb}" for verb in chance.choice(12, 5, replace=False)]
+        triples += [(f"語{number}", "を", verb, 1) for verb in own]
+        triples.append((f"語{number}", "を", "見る", 1000))
+    # Seen once each, with the verb that goes with everything.
+    pairs += [(f"稀{number}", "作品") for number in range(200)]
+    triples += [(f"稀{number}", "を", "見る", 1) for number in range(200)]
+    placer = open_placer(Counts.write(tmp_path / "counts", triples), tmp_path / "models", pairs)
+
+    def neighbours():
+        (indices,), _ = placer.neighbours(["語30"], "dds", 300)
+        return {placer.taxonomy.names[row][0] for row in indices if row >= 0}
+
+    assert neighbours() == {"語", "稀"}
+    assert placer.tune(["yamada-dds"]).column("min_contexts") == [3]
+    assert neighbours() == {"語"}
+    assert placer.suggest(["語30"], "yamada-dds", 1)["hypernym"].to_pylist() == ["類0"]
