@@ -1,11 +1,11 @@
 """Candidate pairs, and all that the classifier sees of each within its own page."""
 
 import struct
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import starmap
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from kb.loaders.wikipedia.lexicon import PLACE
@@ -75,22 +75,20 @@ class Setting(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """How the two terms suit each other."""
+    """How the two terms suit each other: a column of flags for each field."""
 
-    ends_with_head: bool
-    has_class_ending: bool
-    same_kind: bool
-    other_kind: bool
-    stray_place: bool  # a place name under a class of other things, as a label of its group
-    contains_head: bool
-    remark_has_head: bool
+    ends_with_head: NDArray[Any]
+    has_class_ending: NDArray[Any]
+    same_kind: NDArray[Any]
+    other_kind: NDArray[Any]
+    stray_place: NDArray[Any]  # a place name under a class of other things, as its group's label
+    contains_head: NDArray[Any]
+    remark_has_head: NDArray[Any]
 
 
-class Hyponym(NamedTuple):
-    noun: Noun
-    sense: str
-    mention: Mention
-    remark: str = ""
+# A noun, its sense, the fields of `Mention` and the remark after it. Plain tuples are made faster.
+Hyponym = tuple[Noun, str, tuple[int, ...], str]
+Registered = list[tuple[int, str, str, str]]  # number, name, sense, remark
 
 
 class Candidate(NamedTuple):
@@ -113,69 +111,86 @@ FEATURES = (
 )
 
 
+_HYPONYM = struct.Struct(f"{len(Form._fields) + len(Mention._fields)}i")
+_HYPERNYM = struct.Struct(f"{len(Form._fields) + 1 + len(Setting._fields)}f")
+# The hyponym's number, the hypernym's, and the fields of `Fit` that compare strings.
+_PAIR = struct.Struct("6i")
+_KIND, _ENDING_KIND, _LAST_PROPER = map(Form._fields.index, ("kind", "ending_kind", "last_proper"))
+
+
 class Candidates:
-    """Collects candidates. A list's items and a heading are stored once however often they pair."""
+    """Collects candidates. A list's items and a heading are stored once however often they pair.
+
+    Numbers are packed as they come, since many small objects are slow to revisit and to free.
+    """
 
     def __init__(self) -> None:
-        self._hyponyms: list[Hyponym] = []
-        self._hypernyms: list[tuple[Noun, Setting, str]] = []
-        self._pairs: list[tuple[int, ...]] = []  # hyponym, hypernym, then the fields of Fit
+        self._names: list[str] = []
+        self._senses: list[str] = []
+        self._hypernyms: list[tuple[str, str, str, str, int]] = []
+        self._lower, self._upper, self._pairs = bytearray(), bytearray(), bytearray()
 
     def __len__(self) -> int:
-        return len(self._pairs)
+        return len(self._pairs) // _PAIR.size
 
-    def rows(self, positions: Iterable[int]) -> Iterator[tuple[str, str, str, str, str, str, int]]:
-        """The fields of `Candidate` for some candidates."""
-        for position in positions:
-            pair = self._pairs[position]
-            hyponym = self._hyponyms[pair[0]]
-            noun, setting, article = self._hypernyms[pair[1]]
-            origin, kind = ORIGINS[setting.origin], noun.word_class.kind
-            yield hyponym.noun.name, noun.name, origin, hyponym.sense, article, noun.head, kind
+    def columns(self, positions: NDArray[np.intp]) -> list[pa.Array]:
+        """The fields of `Candidate` for some candidates. There must be at least one."""
+        lower, upper = _matrix(self._pairs, _PAIR, np.int32)[positions, :2].T
+        hyponym, sense = (pa.array(texts).take(lower) for texts in (self._names, self._senses))
+        hypernym, origin, *rest = (
+            pa.array(column).take(upper) for column in zip(*self._hypernyms, strict=True)
+        )
+        return [hyponym, hypernym, origin, sense, *rest]
 
-    def register(self, hyponyms: Sequence[Hyponym]) -> range:
+    def rows(self, positions: Iterable[int]) -> Iterator[Candidate]:
+        """Some candidates, one by one."""
+        if len(chosen := np.fromiter(positions, np.intp)):
+            yield from map(Candidate, *(column.to_pylist() for column in self.columns(chosen)))
+
+    def register(self, hyponyms: Iterable[Hyponym]) -> Registered:
         """Store hyponyms for `pair`."""
-        self._hyponyms += hyponyms
-        return range(len(self._hyponyms) - len(hyponyms), len(self._hyponyms))
+        registered = []
+        for number, (noun, sense, mention, remark) in enumerate(hyponyms, len(self._names)):
+            self._names.append(noun.name)
+            self._senses.append(sense)
+            self._lower += _HYPONYM.pack(*(noun.form + mention))
+            registered.append((number, noun.name, sense, remark))
+        return registered
 
-    def pair(self, hyponyms: range, hypernym: Noun, setting: Setting, article: str) -> None:
+    def pair(self, hyponyms: Registered, hypernym: Noun, setting: Setting, article: str) -> None:
         """Propose one hypernym for each of the hyponyms."""
-        number = len(self._hypernyms)
-        self._hypernyms.append((hypernym, setting, article))
-        head, (_, kind, endings) = hypernym.head, hypernym.word_class
-        for position in hyponyms:
-            noun, sense, _, remark = self._hyponyms[position]
-            name, form = noun.name, noun.form
-            if not hypernym.name.endswith(name):
-                same_kind = kind > 0 and kind in (form.kind, form.ending_kind)
-                self._pairs.append(
-                    (
-                        position,
-                        number,
-                        name.endswith(head),
-                        name.endswith(endings),
-                        same_kind,
-                        0 < kind != form.kind > 0,
-                        form.last_proper == PLACE_NAME and kind != PLACE,
-                        head in name,
-                        head in sense or head in remark,
-                    )
+        upper = len(self._hypernyms)
+        whole, head, (class_number, kind, endings), _, form = hypernym
+        self._hypernyms.append((whole, ORIGINS[setting.origin], article, head, kind))
+        self._upper += _HYPERNYM.pack(*form, class_number, *setting)
+        for lower, name, sense, remark in hyponyms:
+            if not whole.endswith(name):
+                self._pairs += _PAIR.pack(
+                    lower,
+                    upper,
+                    name.endswith(head),
+                    name.endswith(endings),
+                    head in name,
+                    head in sense or head in remark,
                 )
 
-    def features(self) -> NDArray[np.float32]:
-        """One row a candidate, with the columns of `FEATURES`."""
-        if not self._pairs:
-            return np.empty((0, len(FEATURES)), np.float32)
-        pairs = _matrix(self._pairs, "i")
-        lower = _matrix([item.noun.form + item.mention for item in self._hyponyms])
-        upper = _matrix(
-            [(*noun.form, noun.word_class.number, *where) for noun, where, _ in self._hypernyms]
+    def features(self, start: int = 0, stop: int | None = None) -> NDArray[np.float32]:
+        """One row for each candidate in this range, with the columns of `FEATURES`."""
+        pairs = _matrix(self._pairs, _PAIR, np.int32)[start:stop]
+        lower = _matrix(self._lower, _HYPONYM, np.int32).take(pairs[:, 0], axis=0)
+        upper = _matrix(self._upper, _HYPERNYM, np.float32).take(pairs[:, 1], axis=0)
+        kind, own_kind = upper[:, _KIND], lower[:, _KIND]
+        fit = Fit(
+            ends_with_head=pairs[:, 2],
+            has_class_ending=pairs[:, 3],
+            same_kind=(kind > 0) & ((kind == own_kind) | (kind == lower[:, _ENDING_KIND])),
+            other_kind=(kind > 0) & (own_kind > 0) & (kind != own_kind),
+            stray_place=(lower[:, _LAST_PROPER] == PLACE_NAME) & (kind != PLACE),
+            contains_head=pairs[:, 4],
+            remark_has_head=pairs[:, 5],
         )
-        rows = pairs[:, :2]
-        return np.hstack([lower[rows[:, 0]], upper[rows[:, 1]], pairs[:, 2:]], dtype=np.float32)
+        return np.hstack([lower, upper, np.transpose(fit)], dtype=np.float32)
 
 
-def _matrix(rows: Sequence[tuple[float, ...]], code: str = "f") -> NDArray[Any]:
-    """`struct` reads Python's numbers several times as fast as NumPy does."""
-    pack = struct.Struct(f"{len(rows[0])}{code}").pack
-    return np.frombuffer(b"".join(starmap(pack, rows)), code).reshape(len(rows), -1)
+def _matrix(packed: bytearray, row: struct.Struct, number: type[np.generic]) -> NDArray[Any]:
+    return np.frombuffer(packed, number).reshape(-1, row.size // np.dtype(number).itemsize)

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.loaders.errors import InputError
-from kb.loaders.wikipedia.candidates import FEATURES
+from kb.loaders.wikipedia.candidates import FEATURES, Candidates
 
 SHIPPED = Path(__file__).parent / "data" / "classifier.json"
 DEFAULT_THRESHOLD = 0.8
+_BATCH = 2048  # candidates, whose features fit the processor's cache
 # What `evidence.py` measures, each with the only sign that its weight may take.
 EVIDENCE = {
     "log_odds": 1,
@@ -32,11 +33,15 @@ class Classifier:
     def __init__(self, trees: lightgbm.Booster, weights: dict[str, float], bias: float) -> None:
         self.trees, self.weights, self.bias = trees, weights, bias
 
-    def log_odds(self, features: NDArray[np.float32]) -> NDArray[np.float64]:
+    def log_odds(self, candidates: Candidates) -> NDArray[np.float64]:
         """Each candidate's score by its own page."""
-        if not len(features):
-            return np.empty(0)
-        return np.asarray(self.trees.predict(features, raw_score=True, num_threads=1))
+        scores = np.empty(len(candidates))
+        for start in range(0, len(scores), _BATCH):
+            batch = candidates.features(start, start + _BATCH)
+            scores[start : start + _BATCH] = self.trees.predict(
+                batch, raw_score=True, num_threads=1
+            )
+        return scores
 
     def as_json(self) -> str:
         trees = self.trees.model_to_string().splitlines()

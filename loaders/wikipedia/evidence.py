@@ -87,23 +87,28 @@ class Findings:
 
     def pairs(self, classifier: Classifier, threshold: float) -> Iterator[Pair]:
         """The pairs that are at least this probable, in the dump's order."""
-        weighted = " + ".join(f"${name} * {name}" for name in classifier.weights)
+        weighted = " + ".join(f"{_double(w)} * {name}" for name, w in classifier.weights.items())
+        score = f"round(1 / (1 + exp(-({_double(classifier.bias)} + {weighted}))), 4)"
         query = f"""
-            SELECT hyponym, hypernym, round(1 / (1 + exp(-($bias + {weighted}))), 4) AS score,
-                   origin, sense, article
-            FROM ({_EVIDENCE}) WHERE score >= $threshold ORDER BY position
+            SELECT hyponym, hypernym, {score} AS score, origin, sense, article
+            FROM ({_EVIDENCE}) WHERE score >= {_double(threshold)} ORDER BY position
         """
-        values = classifier.weights | {"bias": classifier.bias, "threshold": threshold}
-        return starmap(Pair, self._rows(query, values))
+        return starmap(Pair, self._rows(query))
 
     def aliases(self) -> Iterator[Alias]:
         """The redirects, less those to disambiguation pages."""
-        return starmap(Alias, self._rows(_ALIASES, {}))
+        return starmap(Alias, self._rows(_ALIASES))
 
-    def _rows(self, query: str, values: dict[str, float]) -> Iterator[tuple[Any, ...]]:
-        result = self._database.execute(query, values)
-        while rows := result.fetchmany(_BATCH):
-            yield from rows
+    def _rows(self, query: str) -> Iterator[tuple[Any, ...]]:
+        for batch in self._database.sql(query).to_arrow_reader(_BATCH):
+            # NumPy is the fastest way from Arrow to Python's strings.
+            columns = [column.to_numpy(zero_copy_only=False).tolist() for column in batch.columns]
+            yield from zip(*columns, strict=True)
+
+
+def _double(number: float) -> str:
+    """An exact SQL literal."""
+    return f"'{float(number)!r}'::DOUBLE"
 
 
 @contextmanager

@@ -67,18 +67,23 @@ def _read_heading(markup: str) -> Heading:
         return Heading(Role.INDEX)
     if text in ATTRIBUTES:
         return Heading(Role.ATTRIBUTE)
-    if not BACK_MATTER.isdisjoint(_AND.split(text)) or text.endswith("文献"):
+    pieces = _AND.split(text)
+    if not BACK_MATTER.isdisjoint(pieces) or text.endswith("文献"):
         return Heading(Role.BACK_MATTER)
     core = _LIST_SUFFIX.sub("", _SELECTION.sub("", text))
     announces_list = core != text
     core = _AND_SO_ON.sub("", core)
-    if not core or core in KIND_WORDS or _CRITERION.search(core) or core.endswith("もの"):
+    if not core or core in KIND_WORDS or _CRITERION.search(core[-2:]) or core.endswith("もの"):
         return Heading(Role.KINDS)
     whole_name = _KATAKANA_NAME.fullmatch(core) and not analyse(core).word_class.kind
-    parts = [core] if whole_name else list(filter(None, map(normalise, _AND.split(core))))
+    pieces = pieces if core == text else _AND.split(core)
+    parts = [core] if whole_name else list(filter(None, map(normalise, pieces)))
     if len(parts) > _MAX_ALTERNATIVES:
         return Heading(Role.OTHER)
     readings = [_read_part(part) for part in parts]
+    if len(readings) == 1:
+        role, classes, _, modified, _ = readings[0]
+        return Heading(role, classes, announces_list, modified)
     classes = tuple(noun for reading in readings for noun in reading.classes)
     role = min((reading.role for reading in readings), default=Role.OTHER)
     modified = any(reading.modified for reading in readings)

@@ -54,7 +54,7 @@ def read_items(markup: str) -> tuple[list[Item], list[Item]]:
     if alone := _LINK_ALONE.fullmatch(markup):  # most lines, so worth a short cut
         return _checked(*split_title(alone[1]), Link.WHOLE, False, alone[2]), []
     several = markup.count("[[") > 1
-    if several and (series := _read_series(markup)):
+    if several and markup.startswith("[[") and (series := _read_series(markup)):
         return series, []
     items = _read_item(markup)
     label_end = _LABEL_END.match(items[0].rest) if several and items else None
@@ -70,7 +70,7 @@ def _read_series(markup: str) -> list[Item]:
     # `[[A]] - [[B]]` is more often a name and a remark than two names.
     if len(links) < (3 if "]] - " in markup else 2):
         return []
-    return [item._replace(in_series=True) for link in links for item in _read_item(link)]
+    return [Item._make((*item[:-1], True)) for link in links for item in _read_item(link)]
 
 
 def _read_item(markup: str) -> list[Item]:

@@ -23,6 +23,7 @@ _PARTS_OF_SPEECH = {letter: number for number, letter in enumerate("NSKTLDCYXZWV
 _SCRIPT = re.compile(r"([ァ-ー・= ]++)|([一-鿿々]++)|([ -ɏ]++)|([^ぁ-ゖ]++)")
 _LONGEST_PLACE = 8  # ニュージーランド
 _PERSON_OR_PLACE = re.compile(r".{,3}|[一-鿿々]{4}|[ァ-ー]+(?:[共合]..|[王公]国)?")
+_new = tuple.__new__  # a named tuple's own constructor takes twice as long
 _UNCLASSED = "", NO_CLASS, NO_CLASS
 _TAILS = {word[start:] for word in (*CLASSES, *ENDINGS) for start in range(len(word))}
 
@@ -91,7 +92,7 @@ def analyse_title(name: str, closely: bool) -> Noun:
         return analyse(name)
     head, word_class, ending = _classes(reversed(name)) if name[-1] in _TAILS else _UNCLASSED
     form = len(name), 0, _script(name), word_class.kind, ending.kind, head == name, *_UNPARSED
-    return tuple.__new__(Noun, (name, head, word_class, False, tuple.__new__(Form, form)))
+    return _new(Noun, (name, head, word_class, False, _new(Form, form)))
 
 
 def _classes(pieces: Iterable[str]) -> tuple[str, WordClass, WordClass]:
@@ -121,27 +122,29 @@ def analyse(name: str) -> Noun:
     if ending is NO_CLASS:
         ending = ENDINGS.get(name[-1], NO_CLASS)
     letters = "".join([word.letter for word in run])
-    first_proper, last_proper = proper_kind(run[0]), proper_kind(run[-1])
+    last = run[-1]
+    first_proper, last_proper = proper_kind(run[0]), proper_kind(last)
     particles = letters.count("c") + letters.count("p")
     is_class = head == name
     # 金沢大学 ends as its class's members do; 天台宗寺院 ends in a class that they do not.
     names_member = first_proper and not particles and ending.kind and (not head or head in ENDINGS)
-    form = Form(
+    form = (
         len(name),
         len(run),
         _script(name),
         word_class.kind,
         ending.kind,
         is_class,
-        zlib.crc32(run[-1].surface.encode()) % _WORD_CODES,
+        zlib.crc32(last.surface.encode()) % _WORD_CODES,
         _PARTS_OF_SPEECH.get(letters[-1], 0),
         last_proper,
         first_proper,
-        not run[-1].known,
+        not last.known,
         particles,
         "V" in letters or "U" in letters or "x" in letters or "M" in letters,
         "D" in letters,
         "J" in letters or "," in letters or "_" in letters,
     )
     is_name = not is_class and bool(last_proper or names_member) and not name.endswith("人")
-    return Noun(name, head or surface(run[head_start(run) :]), word_class, is_name, form)
+    head = head or surface(run[head_start(run) :])
+    return _new(Noun, (name, head, word_class, is_name, _new(Form, form)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kb.loaders.names import normalise
 from kb.loaders.rows import Alias
 from kb.loaders.wikipedia import candidates as origin
-from kb.loaders.wikipedia.candidates import Candidates, Hyponym, Mention, Setting
+from kb.loaders.wikipedia.candidates import Candidates, Mention, Registered, Setting
 from kb.loaders.wikipedia.definitions import Definition, Topic, read_definitions
 from kb.loaders.wikipedia.dump import ARTICLE, Page
 from kb.loaders.wikipedia.headings import read_heading
@@ -54,15 +54,17 @@ class PageReader:
         elif page.namespace == ARTICLE:
             self._read_article(page.title, name, qualifier, visible_markup(page.text))
         elif _is_class_category(page.title):
-            subject = Hyponym(analyse(name), qualifier, Mention(qualified=bool(qualifier)))
-            place = self.candidates.register([subject])
+            subject = analyse(name)
+            place = self._register(subject, qualifier)
             labels = categories(visible_markup(page.text))
             # 日本の漫画家 is filed under 日本の漫画 as a topic, not as a kind of it.
-            if kind := subject.noun.word_class.kind:
+            if kind := subject.word_class.kind:
                 labels = [label for label in labels if _category_kind(label[0]) in (0, kind)]
-            self._read_categories(
-                place, f"Category:{page.title}", labels, kind, {subject.noun.head}
-            )
+            self._read_categories(place, f"Category:{page.title}", labels, kind, {subject.head})
+
+    def _register(self, subject: Noun, qualifier: str) -> Registered:
+        mention = Mention(qualified=bool(qualifier))
+        return self.candidates.register([(subject, qualifier, mention, "")])
 
     def _read_redirect(self, name: str, target: str) -> None:
         term = split_title(target)[0]
@@ -84,7 +86,7 @@ class PageReader:
         kind = _kind(definitions, labels)
         heads = {definition.hypernym.head for definition in definitions}
         subject = analyse(name)
-        place = found.register([Hyponym(subject, qualifier, Mention(qualified=bool(qualifier)))])
+        place = self._register(subject, qualifier)
         for definition in definitions:
             setting = _setting(origin.DEFINITION, definition.hypernym, kind, set())._replace(
                 sentence=definition.sentence,
@@ -109,7 +111,12 @@ class PageReader:
         return kind
 
     def _read_categories(
-        self, place: range, title: str, labels: list[tuple[str, str]], kind: int, heads: set[str]
+        self,
+        place: Registered,
+        title: str,
+        labels: list[tuple[str, str]],
+        kind: int,
+        heads: set[str],
     ) -> None:
         for label, sort_key in labels:
             if not _is_class_category(label):

@@ -5,7 +5,7 @@ import threading
 import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -48,8 +48,8 @@ def scan_shard(shard: Shard, model: Path | None, floor: float) -> Scan:
         reader = PageReader()
         for page in parse_shard(shard):
             reader.read(page)
-        log_odds = load_classifier(model).log_odds(reader.candidates.features())
-        tables = tables_of(reader, log_odds, np.flatnonzero(log_odds >= floor).tolist())
+        log_odds = load_classifier(model).log_odds(reader.candidates)
+        tables = tables_of(reader, log_odds, np.flatnonzero(log_odds >= floor))
         articles = reader.articles
         del reader
     return Scan(tables, articles, len(log_odds), shard.file_bytes)
@@ -77,12 +77,12 @@ def _as_one_list(table: pa.Table) -> pa.Array:
 
 
 def tables_of(
-    reader: PageReader, log_odds: NDArray[np.float64], kept: list[int]
+    reader: PageReader, log_odds: NDArray[np.float64], kept: NDArray[np.intp]
 ) -> dict[str, pa.Table]:
     """What a reader has gathered, with only the candidates at these positions."""
-    candidates: list[Any] = [*zip(*reader.candidates.rows(kept), strict=True), log_odds[kept]]
+    candidates = [*reader.candidates.columns(kept), log_odds[kept]] if len(kept) else []
     return {
-        "candidates": _table("candidates", candidates if kept else []),
+        "candidates": _table("candidates", candidates),
         "aliases": _table("aliases", zip(*reader.aliases, strict=True)),
         "ambiguous": _table("ambiguous", [reader.ambiguous]),
         "prose_headings": _table("prose_headings", [reader.prose_headings]),

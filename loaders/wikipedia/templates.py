@@ -4,7 +4,6 @@ import re
 
 MAX_NESTING = 40  # MediaWiki's own limit; it also keeps the copying of inner text linear
 
-_BRACES = re.compile(r"(\{\{|\}\})")
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _NAMED = re.compile(r"\s*+([\w -]{1,30}+)=")
 
@@ -43,19 +42,20 @@ _SIGNS = {"!": "|", "=": "=", "・": "・", "ndash": "–", "mdash": "—", "nbs
 
 def expand_templates(text: str) -> str:
     """`柴犬は{{仮リンク|日本犬|en|X}}の一種` gives `柴犬は[[日本犬]]の一種`."""
-    if "{{" not in text:
+    first, *pieces = text.split("{{")
+    if not pieces:
         return text
-    parts: list[str] = []
+    parts = [first.replace("}}", "")]
     opened: list[int] = []  # where in `parts` each unclosed template starts
-    for token in _BRACES.split(text):
-        if token == "{{":
-            opened.append(len(parts))
-        elif token != "}}":
-            parts.append(token)
-        elif opened:
-            start = opened.pop()
-            shown = _shown(parts[start:]) if len(opened) < MAX_NESTING else ""
-            parts[start:] = [shown]
+    for piece in pieces:
+        inner, *closed = piece.split("}}")
+        opened.append(len(parts))
+        parts.append(inner)
+        for after in closed:
+            if opened:
+                start = opened.pop()
+                parts[start:] = [_shown(parts[start:]) if len(opened) < MAX_NESTING else ""]
+            parts.append(after)
     return "".join(parts)
 
 

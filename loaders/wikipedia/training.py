@@ -95,8 +95,7 @@ def read_labels(path: Path) -> dict[Key, bool]:
 def train(dumps: Sequence[Path], labels: Mapping[Key, bool]) -> Trained:
     """Fit both stages. Test articles are not even read."""
     readers = [_read(dump, {key[0] for key in labels}) for dump in (*dumps, WRITTEN_PAGES)]
-    rows = [row for one in readers for row in one.candidates.rows(range(len(one.candidates)))]
-    candidates = [Candidate(*row) for row in rows]
+    candidates = [row for one in readers for row in one.candidates.rows(range(len(one.candidates)))]
     features = np.vstack([reader.candidates.features() for reader in readers])
     keys = [_key(candidate) for candidate in candidates]
     used = {key: labels[key] for key in keys if key in labels}
@@ -189,7 +188,7 @@ def _gather_evidence(
     for reader in readers:
         own, log_odds = np.split(log_odds, [len(reader.candidates)])
         with findings() as found:
-            found.add(tables_of(reader, own, list(range(len(own)))))
+            found.add(tables_of(reader, own, np.arange(len(own))))
             found.close()
             for row in found.evidence().sort_by("position").to_pylist():
                 key = row["article"], row["origin"], row["hyponym"], row["hypernym"]
