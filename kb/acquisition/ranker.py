@@ -68,7 +68,8 @@ class Ranker:
 
     def contributions(self, features: NDArray[np.float32]) -> Floats:
         """What each feature adds to the log-odds of each line (SHAP values)."""
-        return self.slope * np.asarray(self.trees.predict(features, pred_contrib=True))[:, :-1]
+        added = np.asarray(self.trees.predict(features, pred_contrib=True))
+        return np.asarray(self.slope * added[:, :-1])
 
     def probabilities(self, candidates: Candidates, shape: tuple[int, int]) -> csr_array:
         """Terms x taxonomy."""

@@ -78,7 +78,7 @@ class Taxonomy:
 
     @cached_property
     def parent_count(self) -> Rows:
-        return np.diff(self.parents.indptr)
+        return np.asarray(np.diff(self.parents.indptr))
 
     @cached_property
     def child_count(self) -> Rows:
