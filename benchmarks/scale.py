@@ -7,11 +7,12 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import synthetic
+from meter import resident
 
 from kb import KnowledgeBase
 from kb.graph.batches import Batch
@@ -31,9 +32,7 @@ class Meter(Report):
     def watch(self):
         me = psutil.Process()
         while True:
-            with suppress(psutil.Error):
-                used = sum(one.memory_info().rss for one in (me, *me.children(recursive=True)))
-                self.peaks[self.stage] = max(used, self.peaks.get(self.stage, 0))
+            self.peaks[self.stage] = max(resident(me), self.peaks.get(self.stage, 0))
             time.sleep(0.2)
 
     @contextmanager

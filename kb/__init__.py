@@ -7,12 +7,12 @@ from kb.errors import InputError, KBError, ServerError
 from kb.table import Table
 
 if TYPE_CHECKING:
-    from kb.api.curation import Decision
     from kb.cluster import on_cluster
     from kb.knowledge_base import KnowledgeBase
     from kb.loaders.corpus.options import TextOptions
     from kb.loaders.pairs.options import PairOptions
     from kb.pipeline.corpus import extract_triples
+    from kb.pipeline.decisions import Decision
     from kb.pipeline.stages import Settings
     from kb.pipeline.wikipedia import extract_pairs
     from kb.server.address import Address
@@ -36,7 +36,7 @@ __all__ = [
 # Imported on use, so that a look-up or a worker process pays only for what it needs.
 _MODULES = {
     "Address": "server.address",
-    "Decision": "api.curation",
+    "Decision": "pipeline.decisions",
     "KnowledgeBase": "knowledge_base",
     "PairOptions": "loaders.pairs.options",
     "Settings": "pipeline.stages",

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+WORKER_SECONDS = 60  # of waiting for a worker, when there is none
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
 
@@ -28,6 +29,8 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm.core import CommClosedError
     except ImportError:
         raise InputError("--scheduler needs Dask. Install kb with its extra `dask`.") from None
     try:
@@ -39,8 +42,12 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
         ) from error
     token = _client.set(client)
     try:
-        client.wait_for_workers(1, timeout=60)
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
         yield
+    except (CancelledError, CommClosedError, ClosedClientError) as error:
+        raise KBError(
+            f"The Dask scheduler at {scheduler} went away. Start it and run the command again."
+        ) from error
     except (KilledWorker, TimeoutError) as error:
         raise KBError(
             f"The Dask cluster at {scheduler} has no worker that stays alive. Start some with "
@@ -59,11 +66,22 @@ def map_remotely(function: Callable[[Shard], Result], shards: Iterable[Shard]) -
     """Yield the cluster's results in order. Dask runs a lost worker's shards again elsewhere."""
     client = _client.get()
     threads = sum(client.nthreads().values())
-    yield from map_ahead(client.get_executor(pure=False), function, shards, 2 * threads)
+
+    def result(future: Future[Result]) -> Result:
+        # Dask itself would wait for ever for the workers to come back.
+        while wait([future], timeout=WORKER_SECONDS / 10).not_done:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        return future.result()
+
+    yield from map_ahead(client.get_executor(pure=False), function, shards, 2 * threads, result)
 
 
 def map_ahead(
-    executor: Executor, function: Callable[[Shard], Result], shards: Iterable[Shard], ahead: int
+    executor: Executor,
+    function: Callable[[Shard], Result],
+    shards: Iterable[Shard],
+    ahead: int,
+    result: Callable[[Future[Result]], Result] = Future.result,
 ) -> Iterator[Result]:
     """Yield results in order, reading only a few shards ahead so that memory stays flat."""
     running: deque[Future[Result]] = deque()
@@ -71,9 +89,9 @@ def map_ahead(
         for shard in shards:
             running.append(executor.submit(function, shard))
             if len(running) > ahead:
-                yield running.popleft().result()
+                yield result(running.popleft())
         while running:
-            yield running.popleft().result()
+            yield result(running.popleft())
     finally:
         for future in running:
             future.cancel()

@@ -59,7 +59,13 @@ class Home:
         self.reports = self.path / "reports"
         self.cache = self.path / "cache"
         if self.exists:
-            require_format(json.loads(self.manifest.read_bytes())["format"], self.path)
+            try:
+                version = json.loads(self.manifest.read_bytes())["format"]
+            except (ValueError, KeyError, TypeError):
+                raise InputError.at(
+                    self.manifest, None, "this is not kb's file. Check --home, or restore a backup."
+                ) from None
+            require_format(version, self.path)
 
     @property
     def exists(self) -> bool:

@@ -14,6 +14,7 @@ from kb.api.similarity_evaluation import SimilarityEvaluation
 
 class KnowledgeBase(
     AttachEvaluation,
+    Checking,
     Building,
     Reviewing,
     Curation,
@@ -21,7 +22,6 @@ class KnowledgeBase(
     Serving,
     Placing,
     Lookups,
-    Checking,
     SimilarityEvaluation,
 ):
     """A Japanese is-a knowledge base: everything that the `kb` commands do.

@@ -7,7 +7,7 @@ from kb.api.loading import Loading, Paths
 from kb.errors import InputError
 from kb.loaders.names import checked_name
 from kb.pipeline import changes, counting, offers
-from kb.pipeline.stages import STAGES, Report, Settings, Stages, inputs_of
+from kb.pipeline.stages import NEIGHBOURS_OF, STAGES, Report, Settings, Stages, inputs_of
 from kb.progress import log
 
 if TYPE_CHECKING:
@@ -105,7 +105,8 @@ class Building(Loading):
 
         if terms is not None:
             terms = [checked_name(term) for term in ([terms] if isinstance(terms, str) else terms)]
-            source = offers.source_name(source or f"terms {digest(sorted(terms))[:8]}")
+            source = source or f"terms {digest(sorted(terms))[:8]}"
+        source = source and offers.source_name(source)
         settings, report = (settings or Settings()).checked(), Report()
         with self._editing() as writer:
             if any(b.action != "acquire" for b in writer.view.history.of_source(source or "")):
@@ -159,8 +160,15 @@ class Building(Loading):
             gone = "acquired_on" in state
             return ["all, as no text is loaded: run `kb load corpus PATH`"] * gone
         inputs = inputs_of(counts, taxonomy_edges(self.store))
-        return [
+        if not any(batch.action == "acquire" for batch in history.active):
+            state.pop("acquired_on", None)
+        stale = [
             f"{name}: run `{command}`"
             for key, (name, command) in STAGES.items()
             if state.get(key) != inputs
         ]
+        for key, value in sorted(state.items()):
+            measure = key.removeprefix(NEIGHBOURS_OF)
+            if measure not in (key, state.get("measure")) and not value.startswith(inputs):
+                stale.append(f"{key}: run `kb similarity --measure {measure}`")
+        return stale

@@ -1,16 +1,11 @@
 """Checking the graph."""
 
-from typing import TYPE_CHECKING, cast
-
-from kb.api.core import Core
+from kb.api.building import Building
 from kb.errors import InputError
 from kb.table import Table
 
-if TYPE_CHECKING:
-    from kb.api.building import Building
 
-
-class Checking(Core):
+class Checking(Building):
     def check(self, *, sample: int = 50, examples: int = 5) -> Table:
         """One row a check: check, status (ok, failed or note), found, detail, examples.
 
@@ -24,5 +19,6 @@ class Checking(Core):
         if sample < 1 or examples < 0:
             raise InputError("sample must be at least 1, and examples at least 0.")
         taxonomy, state = self.load_taxonomy(), self.store.state()
-        current = None if cast("Building", self).status()["stale"] else ACQUISITIONS_SOURCE
+        comparable = state.get("all_voters_stored") and not self.status()["stale"]
+        current = ACQUISITIONS_SOURCE if comparable else None
         return run_checks(self.graph, taxonomy, state, current, sample, examples)

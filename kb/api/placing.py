@@ -12,6 +12,7 @@ from kb.table import Table
 if TYPE_CHECKING:
     from kb.acquisition.placer import Placer
 
+_MOST_SUGGESTIONS = 10_000
 _COLUMNS = ("term", "hypernym", "score", "probability", "neighbours", "reason")
 
 
@@ -38,8 +39,8 @@ class Placing(Core):
 
         The ranker's `score` is a probability. Other methods leave `probability` empty.
         """
-        if top < 1:
-            raise InputError("top must be 1 or more.")
+        if not 1 <= top <= _MOST_SUGGESTIONS:
+            raise InputError(f"top is {top}. It must be from 1 to {_MOST_SUGGESTIONS:,}.")
         given = [terms] if isinstance(terms, str) else terms
         meant = self._meant(given)
         names = list(dict.fromkeys(meant.values()))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from kb.api.curation import Decision
 from kb.graph import saved
 from kb.loaders.pairs.answers import Answer, Choice, Unapplied
+from kb.pipeline.decisions import Decision
 
 if TYPE_CHECKING:
     from kb.graph.connection import Graph
@@ -90,17 +90,17 @@ class Vetting:
             return "a term is not its own hypernym"
         if answer.other != answer.hypernym and edges.get(answer.other) == "REJECTED":
             return f"{answer.other} was rejected for it before; `kb accept` overrules that"
-        for verdict, term, hypernym in decisions:
+        for verdict, term, hypernym, _ in decisions:
             if verdict == "not-a-term":
                 clash = term in placed
             elif verdict == "accept":
                 opposites = (
-                    ("reject", term, hypernym),
-                    *(("not-a-term", n, "") for n in (term, hypernym)),
+                    Decision("reject", term, hypernym),
+                    *(Decision("not-a-term", n) for n in (term, hypernym)),
                 )
                 clash = not wanted.isdisjoint(opposites)
             else:
-                clash = ("accept", term, hypernym) in wanted
+                clash = Decision("accept", term, hypernym) in wanted
             if clash:
                 return "another answer says the opposite"
             if verdict == "accept" and self._is_below(hypernym, term):

@@ -51,7 +51,7 @@ Neighbours = Annotated[
     ),
 ]
 Classes = Annotated[
-    int | None, typer.Option(min=1, max=2000, help="Latent classes of CDS. Default: by size.")
+    int | None, typer.Option(min=2, max=2000, help="Latent classes of CDS. Default: by size.")
 ]
 Vectors = Annotated[
     Path | None, typer.Option(help="Word vectors in word2vec text format, for the ranker.")

@@ -62,7 +62,7 @@ def remove(
     hypernym: Annotated[str | None, typer.Argument(help="Remove only this pair.")] = None,
     home: HomeOption = None,
 ) -> None:
-    """Take out a pair, or a whole term, whose children then move up a level."""
+    """Take out a pair, an alias, or a whole term, whose children then move up a level."""
     with KnowledgeBase(home) as base:
         tell_change(base.remove(term, hypernym))
 

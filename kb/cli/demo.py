@@ -28,10 +28,13 @@ def demo(
     ):
         base.own_server = None  # made-up data stays out of a server of the user's own
         pairs, text = dump.with_name("demo-pairs.tsv"), dump.with_name("demo-text.txt")
-        if base.store.has_database:
-            sources = base.sources().column("source")
-            if sources and pairs.name not in sources:
-                raise InputError(f"{base.home.path} holds real data. Give the demo a new --home.")
+        batches = base.history() if base.store.has_database else ()
+        if any(
+            row["action"].startswith(("load", "add pairs"))
+            and Path(row["file"]).name not in (dump.name, pairs.name, text.name)
+            for row in batches
+        ):
+            raise InputError(f"{base.home.path} holds your own data. Give the demo a new --home.")
         say("Building from a made-up wiki, pair file and text.")
         tell_build(base.build(wikipedia=[dump], pairs=[pairs], corpus=[text]), base)
         best = base.query("review-queue", limit=20)
@@ -40,5 +43,5 @@ def demo(
         print(
             f"\nTry next:\n  export KB_HOME={shlex.quote(str(base.home.path))}\n"
             "  kb explain 深川めし\n  kb hypernyms 柴犬\n  kb review\n  kb browse\n"
-            "  kb stop    # when you are done"
+            "  kb stop; unset KB_HOME    # when you are done"
         )

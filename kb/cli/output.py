@@ -51,7 +51,10 @@ def show_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Forma
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        return json.dumps(value, ensure_ascii=False, default=str, allow_nan=False)
+    except ValueError:  # JSON has no NaN or Infinity
+        return _json(json.loads(json.dumps(value, default=str), parse_constant=lambda _: None))
 
 
 def _write_tsv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

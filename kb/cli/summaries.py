@@ -56,10 +56,12 @@ def tell_change(change: "Change", edges: bool = True) -> None:
         say(f"The whole difference is in {change.difference_file}")
     if change.dry_run:
         say("Dry run: nothing was changed.")
-    elif change.batch is None:
-        say("Nothing new: nothing was changed.")
+    elif not change.batches:
+        restored = change.added or change.removed
+        say("Restored edges that were changed in Cypher." if restored else "Nothing new.")
     else:
-        say(f"Batch {change.batch}. `kb undo {change.batch}` takes it back.")
+        for batch in change.batches:
+            say(f"Batch {batch}. `kb undo {batch}` takes it back.")
 
 
 def _tell_edges(sign: str, edges: Sequence[tuple[str, str, str]]) -> None:

@@ -25,6 +25,7 @@ class Graph:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.lost = False  # once true, the server may have stopped or moved
         with self._explained():
             self._driver = neo4j.GraphDatabase.driver(
                 address.bolt,
@@ -79,6 +80,7 @@ class Graph:
                 "Set KB_NEO4J_URI to one such as bolt://localhost:7687."
             ) from error
         except exceptions.DriverError as error:
+            self.lost = True
             raise ServerError(
                 f"{where} cannot be reached. If it is your own server, start it or correct "
                 "KB_NEO4J_URI; otherwise run the command again."

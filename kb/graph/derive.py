@@ -68,7 +68,7 @@ def derive(
         elif len(rows) == 1 and row.kind == Kind.PAIR and row[2:6] == _BARE:
             edges[pair] = plain[row.batch]  # most rows of a pair file: one shared object
         else:
-            edge = _edge(rows, history)
+            edge = _edge(_not_removed_as_variants(pair, rows), history)
             if edge is None:
                 left_out[pair] = Reason.REMOVED
             else:
@@ -90,11 +90,25 @@ def _struck_out(pair: PairKey, rows: list[Assertion], not_terms: Mapping[str, in
     return since > 0 and not any(row.kind in DECISIONS and row.batch > since for row in rows)
 
 
+def _not_removed_as_variants(pair: PairKey, rows: list[Assertion]) -> list[Assertion]:
+    """Removing a pair under a name that later became a variant takes only that spelling's rows."""
+    removed = {
+        row[:2]: row.batch
+        for row in sorted(rows, key=lambda row: row.batch)
+        if row.kind == Kind.REMOVE and row[:2] != pair
+    }
+    return [
+        row
+        for row in rows
+        if row[:2] not in removed or (row.kind in DECISIONS and row.batch > removed[row[:2]])
+    ]
+
+
 def _edge(rows: list[Assertion], history: History) -> Edge | None:
     """People's latest decision stands above every source, and a source above an acquisition."""
     rows = sorted(rows, key=lambda row: (row.batch, row.line))
     decision = next((row for row in reversed(rows) if row.kind in DECISIONS), None)
-    if decision and decision.kind == Kind.REMOVE:
+    if not rows or (decision and decision.kind == Kind.REMOVE):
         return None
     if decision and decision.kind == Kind.REJECT:
         return Edge("REJECTED", {"kb": True, "batch": decision.batch})

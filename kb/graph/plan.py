@@ -22,6 +22,7 @@ class Found:
     nodes: dict[str, dict[str, Any]] = field(default_factory=dict)  # our ids and not_a_term
     edges: dict[PairKey, Edge] = field(default_factory=dict)
     own_edges: set[PairKey] = field(default_factory=set)
+    own_rejections: set[PairKey] = field(default_factory=set)
 
 
 ReadTerms = Callable[[Collection[str]], Found]
@@ -73,6 +74,7 @@ def make_plan(
         found.nodes |= here.nodes
         found.edges |= here.edges
         found.own_edges |= here.own_edges
+        found.own_rejections |= here.own_rejections
         above = {hypernym for _, hypernym in here.own_edges}
         for variant, term in after.aliases(frontier).items():
             properties = {"kb": True, "batch": after.alias_batch(variant)}
@@ -91,13 +93,15 @@ def make_plan(
                 above.add(hypernym)
             elif row.kind == Kind.ID:
                 marks[hyponym]["ids"] = sorted({*marks[hyponym].get("ids", ()), row.hypernym})
-            else:
+            elif row.hyponym == hyponym:  # striking out a variant says nothing of its term
                 marks[hyponym]["not_a_term"] = True
                 not_terms[hyponym] = max(row.batch, not_terms.get(hyponym, 0))
         frontier = above - seen
         seen |= frontier
 
+    refused = [pair for pair in found.own_rejections if claims.pop(pair, None)]
     wanted, left_out = derive(claims, not_terms, found.own_edges, after.history)
+    left_out |= dict.fromkeys(refused, Reason.REJECTED)
     wanted |= alias_edges
     if earlier:
         wanted |= {pair: edge for pair, edge in earlier.wanted.items() if pair[0] not in seen}

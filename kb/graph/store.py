@@ -45,6 +45,8 @@ class Store:
     @property
     def graph(self) -> Graph:
         """The database, with any interrupted change finished."""
+        if self._graph and self._graph.lost and not self._depth:
+            self.close()
         if self._graph is None:
             if self.server:
                 self.require_home()

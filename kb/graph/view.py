@@ -76,6 +76,8 @@ class View:
         for variant, rows in claims.items():
             link = max(rows, key=lambda row: (row.kind == Kind.ALIAS, row.batch, row.hypernym))
             since = min(row.batch for row in rows)
+            if link.hypernym == variant:
+                continue  # someone ended its being an alias
             if link.kind == Kind.ALIAS or since < real_since.get(variant, since + 1):
                 self._next[variant] = link
 

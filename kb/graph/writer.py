@@ -100,9 +100,13 @@ class Writer:
             self._import({**self.state, **(state or {})}, neighbours)
         else:
             graph = self._store.connect()
-            if self.staged:
+            if self.staged or self.plan().size:
                 writes.write_plan(graph, self.plan(), self.staged)
             if neighbours is not None:
+                # Until they are whole, the stored neighbours count as stale.
+                unfinished = dict.fromkeys(["neighbours_on", f"neighbours of {neighbours.measure}"])
+                state = {key: self.state.get(key) for key in unfinished} | dict(state or {})
+                graph.write(internal("set_state"), state=unfinished)
                 write_neighbours(graph, neighbours)
             if state:
                 graph.write(internal("set_state"), state=dict(state))

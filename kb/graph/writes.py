@@ -63,6 +63,8 @@ def read_terms(graph: Graph, names: Collection[str]) -> Found:
                     found.edges[name, other] = Edge(edge_type, properties)
                 elif edge_type == "IS_A":
                     found.own_edges.add((name, other))
+                elif edge_type == "REJECTED":
+                    found.own_rejections.add((name, other))
     return found
 
 

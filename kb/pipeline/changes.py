@@ -46,12 +46,17 @@ class SourceReport:
 class Change:
     """What a command did to the graph or, in a dry run, would do."""
 
-    batch: int | None  # the last batch that it committed
+    batches: list[int]  # those that it committed
     dry_run: bool
     added: list[tuple[str, str, str]]  # hyponym, edge type, hypernym
     removed: list[tuple[str, str, str]]
     sources: list[SourceReport] = field(default_factory=list)
     difference_file: Path | None = None
+
+    @property
+    def batch(self) -> int | None:
+        """The last batch that it committed."""
+        return self.batches[-1] if self.batches else None
 
 
 def apply(writer: "Writer", offers: Sequence[Offer], reports: Path, dry_run: bool) -> Change:
@@ -60,8 +65,8 @@ def apply(writer: "Writer", offers: Sequence[Offer], reports: Path, dry_run: boo
     repeats = [offer for offer, batch in zip(offers, staged, strict=True) if not batch]
     writer.plan(also={row.hyponym for offer in repeats for row in offer.rows})
     change = describe(writer, list(zip(offers, staged, strict=True)), dry_run)
-    if writer.staged and not dry_run:
-        writer.commit()
+    if not dry_run:
+        writer.commit()  # even with nothing new, it restores edges that were deleted in Cypher
     write_reports(change, reports)
     return change
 
@@ -77,7 +82,7 @@ def describe(
     added = [(a, edge.type, b) for (a, b), edge in (plan.added | retyped).items()]
     removed = [(a, before[a, b].type, b) for a, b in (*plan.removed, *retyped)]
     change = Change(
-        batch=writer.staged[-1].id if writer.staged and not dry_run else None,
+        batches=[] if dry_run else [batch.id for batch in writer.staged],
         dry_run=dry_run,
         added=[edge for edge in added if edge[1] != "RETIRED"],
         removed=[edge for edge in removed if edge[1] != "RETIRED"],

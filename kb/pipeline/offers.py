@@ -12,6 +12,7 @@ from kb.graph.batches import Assertion, Batch, History, Kind, digest
 from kb.loaders.memory import collector_paused
 from kb.loaders.rows import PairSet
 from kb.pipeline.changes import Offer
+from kb.progress import log
 
 if TYPE_CHECKING:
     from kb.loaders.pairs.options import PairOptions
@@ -57,7 +58,14 @@ def apart_from_namesakes(offer: Offer, history: History) -> Offer:
     """Name a source by its whole path, where replacing by file name would drop another file."""
     batch = offer.batch
     namesakes = history.of_source(batch.source)
-    if any(known.file != batch.file and known.digest != batch.digest for known in namesakes):
+    others = [known for known in namesakes if known.file != batch.file]
+    if others and all(known.digest != batch.digest for known in others):
+        log.info(
+            "Another file is loaded as %s, from %s. If this one is its newer version, "
+            "drop the old with `kb unload`.",
+            batch.source,
+            others[0].file,
+        )
         return replace(offer, batch=replace(batch, source=batch.file))
     return offer
 

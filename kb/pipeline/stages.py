@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,9 @@ STAGES = {
     "neighbours_on": ("neighbours", "kb similarity"),
     "acquired_on": ("acquisitions", "kb acquire"),
 }
+NEIGHBOURS_OF = "neighbours of "
 LEAST_NEIGHBOURS = 20  # stored for browsing, even where tuning chose fewer
+MOST_NEIGHBOURS = 1000
 DEFAULT_SHARE = 0.15  # the paper's top 100,000 of 670,000
 _FEW = 100  # so few answers can all be reviewed
 _NO_PROBABILITY = (
@@ -57,6 +59,13 @@ class Settings:
         from kb.acquisition.methods import RANKER, require_method
         from kb.similarity.spaces import Space
 
+        least = {"threshold": 0, "share": 0, "targets": 1, "neighbours": 1, "classes": 2}
+        most = {"threshold": 1, "share": 1, "neighbours": MOST_NEIGHBOURS}
+        for name, low in least.items():
+            value, high = getattr(self, name), most.get(name)
+            if value is not None and not low <= value <= (high or value):
+                bounds = f"from {low} to {high}" if high else f"at least {low}"
+                raise InputError(f"{name} is {value}. It must be {bounds}.")
         if self.measure:
             Space.parse(self.measure)
         if self.vectors:
@@ -64,6 +73,23 @@ class Settings:
         if self.method and require_method(self.method) != RANKER and self.threshold is not None:
             raise InputError(_NO_PROBABILITY)
         return self
+
+    def over(self, kept: Mapping[str, Any]) -> "Settings":
+        """These settings, with those of earlier runs where none is given."""
+        usable = dict(kept)
+        if self.threshold is not None:  # which only the ranker takes
+            usable.pop("method", None)
+        if self.method:
+            usable.pop("threshold", None)
+        taken = {name: value for name, value in usable.items() if getattr(self, name) is None}
+        if taken:
+            log.info("As last time: %s.", " ".join(f"--{k} {v}" for k, v in taken.items()))
+        return replace(self, **taken)
+
+    def kept(self) -> dict[str, Any]:
+        """What later runs use unless told otherwise. The models remember classes and vectors."""
+        names = ("method", "threshold", "share", "targets", "neighbours")
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
 
 @dataclass
@@ -106,8 +132,10 @@ class Stages:
         from kb.acquisition.placer import Placer
         from kb.graph import reads
 
+        settings = settings.over(json.loads(writer.state.get("settings", "{}")))
         self._store, self._writer, self._settings, self._report = store, writer, settings, report
-        self._state: dict[str, Any] = {}
+        self._state: dict[str, Any] = {"settings": json.dumps(settings.kept())}
+        self._rejected = reads.rejections(store) if writer.online else {}
         self._neighbours: NeighbourEdges | None = None
         with report.timing("taxonomy"):
             edges = reads.taxonomy_edges(store) if writer.online else reads.SCHEMA.empty_table()
@@ -132,7 +160,7 @@ class Stages:
             store.home.models,
             classes=settings.classes,
             word_vectors=settings.vectors,
-            rejected=reads.rejections(store) if writer.online else {},
+            rejected=self._rejected,
         )
 
     def run_all(self, sources: Sequence[tuple[Offer, Batch | None]]) -> None:
@@ -177,15 +205,17 @@ class Stages:
         with self._report.timing("neighbours"):
             tuned = placer.parameters("yamada" if measure.startswith("cds") else "yamada-dds")
             k = settings.neighbours or max(tuned.k, LEAST_NEIGHBOURS)
-            key, done = (
-                f"neighbours of {measure}",
-                digest(self._inputs, k, settings.targets, settings.classes),
-            )
+            key = f"{NEIGHBOURS_OF}{measure}"
+            choices = digest(k, settings.targets, settings.classes, sorted(self._struck_out()))
+            done = f"{self._inputs} {choices}"
             # A further measure stands beside the one that the saved queries use by default.
             if not stored or measure == stored or measure == tuned.space:
                 smin = tuned.smin if measure == tuned.space else 0.0
                 self._state |= {"measure": measure, "k": int(tuned.k), "smin": float(smin)}
                 self._state |= {"d": float(tuned.d), "neighbours_on": self._inputs}
+                self._state["all_voters_stored"] = k >= tuned.k
+            else:
+                self._state.pop("settings")  # its -k and --targets are its own
             if self._writer.state.get(key) == done:
                 self._report.unchanged.append("neighbours")
                 return
@@ -209,10 +239,13 @@ class Stages:
             digest=digest(
                 self._inputs, method, settings.threshold, settings.share, settings.targets, named,
                 self.placer.model_digest(method), sorted(self._struck_out()),
+                {term: sorted(names) for term, names in self._rejected.items()},
             ),
         )  # fmt: skip
         if named is None:
             self._state["acquired_on"] = self._inputs
+        else:
+            self._state.pop("settings")  # the choices for a list of terms are its own
         self._report.targets = len(named or ())
         if not again and self._writer.view.history.holds(batch):
             self._report.unchanged.append("acquisitions")

@@ -173,3 +173,37 @@ def test_an_unreachable_server_is_named_with_the_fix(tmp_path, capsys, monkeypat
     (message,) = capsys.readouterr().err.splitlines()
     assert "cannot be reached" in message
     assert "KB_NEO4J_URI" in message
+
+
+def test_a_later_build_keeps_the_settings_and_replaces_a_rejected_guess(built, run):
+    assert run("build", "--share", "0.2", "--targets", "10").code == 0
+    first, second = edges(built, "ACQUIRED")
+    assert "--share 0.2 --targets 10" in run("build").err
+    assert edges(built, "ACQUIRED") == [first, second]
+    assert run("acquire", "--share", "1").code == 0
+    built.reject(*first)
+    (following,) = built.suggest([first[0]], top=1).column("hypernym")
+    assert run("build").code == 0
+    assert dict(edges(built, "ACQUIRED")).get(first[0]) == following
+
+
+def test_interrupted_neighbours_are_stale_and_written_again(built, run, monkeypatch):
+    whole = snapshot(built)
+
+    def interrupted(graph, _edges):
+        graph.write("MATCH ()-[r:SIMILAR_TO]->() WITH r LIMIT 5 DELETE r")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("kb.graph.writer.write_neighbours", interrupted)
+        assert run("similarity", "-k", "1").code == 130
+    assert stale(run) == ["neighbours: run `kb similarity`"]
+    assert run("build").code == 0
+    assert snapshot(built) == whole
+    assert run("similarity", "-k", "1", "--targets", "3").code == run("check").code == 0
+
+
+def test_the_demo_keeps_out_of_a_home_with_other_data(built, run):
+    built.add_pairs([("富士山", "山")])
+    result = run("demo", "--home", built.home.path)
+    assert (result.code, "your own data" in result.err) == (2, True)

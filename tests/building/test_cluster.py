@@ -80,6 +80,10 @@ def test_the_cluster_gives_the_local_result_also_when_a_worker_is_killed(
         assert heavy_stages(tmp_path / "killed") == local
         assert set(map_shards(lambda _: os.getpid(), range(8))) == {workers[1]}
 
+    monkeypatch.setattr("kb.cluster.WORKER_SECONDS", 1)
+    with pytest.raises(KBError, match="no worker"), on_cluster(address):
+        list(map_shards(lambda _: os.kill(os.getpid(), signal.SIGKILL), range(2)))
+
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
     monkeypatch.setattr("kb.cluster.CONNECT_SECONDS", 0.3)

@@ -2,11 +2,11 @@ import pytest
 from graphs import edges, snapshot
 
 from kb import InputError, KBError
-from kb.api.curation import Decision
 from kb.graph import writes
 from kb.graph.batches import Batch
 from kb.loaders.rows import Alias, Pair, PairSet
 from kb.pipeline import offers
+from kb.pipeline.decisions import Decision
 
 DOGS = [("柴犬", "犬"), ("犬", "動物")]
 
@@ -185,3 +185,49 @@ def test_a_home_refuses_a_database_that_is_not_its_own(base):
     with pytest.raises(KBError, match="belongs to one database"):
         base.add_pairs([("猫", "動物")])
     assert base.home.ledger.read_bytes() == rows
+
+
+def test_what_was_decided_on_a_name_does_not_hit_the_term_that_it_later_stands_for(base):
+    base.add_pairs([*DOGS, ("イヌ", "動物"), ("イヌ", "干支")])
+    base.remove("イヌ")
+    base.not_a_term("いぬ")
+    base.alias("イヌ", "犬")
+    extract(base, [("猫", "動物", 0.9)], [("いぬ", "犬")])
+    assert edges(base) == sorted([*DOGS, ("猫", "動物")])
+
+
+@pytest.mark.parametrize("command", ["remove", "not_a_term"])
+def test_taking_out_a_variant_leaves_its_term(base, command):
+    extract(base, [(*pair, 0.9) for pair in DOGS], [("イヌ", "犬")])
+    getattr(base, command)("イヌ")
+    assert (edges(base), edges(base, "ALIAS_OF")) == (sorted(DOGS), [])
+
+
+def test_moving_and_removing_take_hidden_shortcuts_along(base):
+    extract(base, [(*pair, 0.9) for pair in [*DOGS, ("柴犬", "動物")]])
+    batch = base.move("柴犬", "置物").batch
+    assert edges(base) == [("柴犬", "置物"), ("犬", "動物")]
+    base.undo(batch)
+    base.remove("柴犬")
+    assert edges(base) == [("犬", "動物")]
+
+
+def test_a_child_that_moves_up_keeps_its_sense(base):
+    extract(base, [("高瀬川", "小説", 0.9, "小説"), ("小説", "本", 0.9)])
+    base.remove("小説")
+    assert properties(base, "高瀬川", "本")["qualified"] is True
+
+
+def test_decisions_forgive_case_as_look_ups_do(base):
+    base.add_pairs([("iPhone", "果物")])
+    base.reject("ＩＰＨＯＮＥ", "果物")
+    assert (edges(base), edges(base, "REJECTED")) == ([], [("iPhone", "果物")])
+
+
+def test_loading_again_restores_a_deleted_edge_but_not_one_rejected_in_cypher(base):
+    base.add_pairs(DOGS)
+    base.graph.write("MATCH ()-[r:IS_A]->() DELETE r")
+    base.graph.write("MATCH (a {name: '犬'}), (b {name: '動物'}) CREATE (a)-[:REJECTED]->(b)")
+    change = base.add_pairs(DOGS)
+    assert (change.batch, change.sources[0].rejected_before) == (None, 1)
+    assert edges(base) == [("柴犬", "犬")]

@@ -1,0 +1,33 @@
+"""Run a command; print its time and the peak memory of it and all that it starts, Neo4j too."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+
+
+def resident(process):
+    """Bytes held by a process and its descendants. Shared pages count once for each."""
+    total = 0
+    with suppress(psutil.Error):
+        for one in (process, *process.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += one.memory_info().rss
+    return total
+
+
+def main():
+    started, peak = time.monotonic(), 0
+    with subprocess.Popen(sys.argv[1:]) as command:
+        process = psutil.Process(command.pid)
+        while command.poll() is None:
+            peak = max(peak, resident(process))
+            time.sleep(0.2)
+    print(f"{time.monotonic() - started:.0f} s, at most {peak / 1e9:.1f} GB", file=sys.stderr)
+    sys.exit(command.returncode)
+
+
+if __name__ == "__main__":
+    main()
