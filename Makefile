@@ -25,3 +25,7 @@ lint: install
 
 docs: install
 	$(BIN)/python docs/make_commands.py
+
+bench: install
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	$(BIN)/python benchmarks/run_all.py build/bench $(BENCH_OPTIONS)

@@ -1,7 +1,9 @@
-// A row is [hypernym, type, properties, hyponyms].
+// A row is [type, properties, families], and a family is [hypernym, hyponyms].
 UNWIND $rows AS row
-MATCH (hypernym:Term {name: row[0]})
-UNWIND row[3] AS name
+WITH row[0] AS type, row[1] AS properties, row[2] AS families
+UNWIND families AS family
+MATCH (hypernym:Term {name: family[0]})
+UNWIND family[1] AS name
 MATCH (hyponym:Term {name: name})
-CREATE (hyponym)-[edge:$(row[1])]->(hypernym)
-SET edge = row[2]
+CREATE (hyponym)-[edge:$(type)]->(hypernym)
+SET edge = properties

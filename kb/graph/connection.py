@@ -34,6 +34,7 @@ class Graph:
                 telemetry_disabled=True,
                 connection_timeout=10,
                 max_transaction_retry_time=2,
+                initial_retry_delay=0.1,
             )
 
     def close(self) -> None:

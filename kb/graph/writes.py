@@ -1,12 +1,17 @@
 """Reading terms for a plan, and writing the plan to a running server."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from itertools import chain
 from typing import Any, TypeVar
 
 import neo4j
+from neo4j.exceptions import TransientError
 
 from kb import progress
+from kb.cluster import map_ahead
 from kb.graph import saved
 from kb.graph.batches import Batch
 from kb.graph.connection import Graph, run
@@ -15,9 +20,12 @@ from kb.graph.plan import Found, Plan
 from kb.loaders.memory import collector_paused
 
 ROWS_PER_TRANSACTION = 20_000
+_WRITERS = 2  # transactions under way at once, while a plan only adds
 
 Item = TypeVar("Item")
 Statement = tuple[str, dict[str, Any]]  # the name of an internal query, and its parameters
+# A number of rows and their transaction, after which a new plan would miss nothing.
+Step = tuple[int, list[Statement]]
 
 
 def internal(name: str) -> str:
@@ -36,7 +44,13 @@ def transact(graph: Graph, statements: Sequence[Statement]) -> None:
             run(transaction, internal(name), params)
 
     with graph.session() as session:
-        session.execute_write(work)
+        while True:
+            try:
+                return session.execute_write(work)
+            except TransientError as error:
+                # The driver gives up after a time, but a deadlock's other side always gets through.
+                if not (error.code or "").endswith("DeadlockDetected"):
+                    raise
 
 
 def folded(name: str) -> str | None:
@@ -76,25 +90,41 @@ def write_plan(graph: Graph, plan: Plan, batches: Sequence[Batch]) -> None:
     that transaction, so that the next command finishes it after a crash.
     """
     commit: list[Statement] = [("add_batches", {"batches": list(map(batch_properties, batches))})]
-    if batches and plan.size <= ROWS_PER_TRANSACTION:
-        transact(graph, commit + [statement for _, step in _steps(plan) for statement in step])
+    size = ROWS_PER_TRANSACTION
+    if batches and plan.size <= size:
+        steps = chain(_new_terms(plan, size), _new_edges(plan, size), _other_steps(plan, size))
+        transact(graph, commit + [statement for _, step in steps for statement in step])
         return
     if batches:
         transact(graph, [*commit, ("set_state", {"state": {"applying": batches[0].id}})])
-    with progress.task("Writing the graph", plan.size + len(plan.new_nodes)) as advance:
-        for size, step in _steps(plan):
-            transact(graph, step)
-            advance(size)
+
+    def take(step: Step) -> int:
+        transact(graph, step[1])
+        return step[0]
+
+    with (
+        progress.task("Writing the graph", plan.size + len(plan.new_nodes)) as advance,
+        ThreadPoolExecutor(_WRITERS) as pool,
+    ):
+        for additions in (_new_terms(plan, size // _WRITERS), _new_edges(plan, size // _WRITERS)):
+            for done in map_ahead(pool, take, additions, _WRITERS):
+                advance(done)
+        for step in _other_steps(plan, size):
+            advance(take(step))
     transact(graph, [("set_state", {"state": {"applying": None}})])
 
 
-def _steps(plan: Plan) -> Iterator[tuple[int, list[Statement]]]:
-    """The plan in parts that each leave nothing behind that a new plan would miss."""
-    size = ROWS_PER_TRANSACTION
+def _new_terms(plan: Plan, size: int) -> Iterator[Step]:
     for names in chunks(plan.new_nodes, size):
         yield len(names), [("add_terms", {"rows": [(name, folded(name)) for name in names]})]
+
+
+def _new_edges(plan: Plan, size: int) -> Iterator[Step]:
     for pairs in chunks(list(plan.added), size):
         yield len(pairs), [_add_edges(pairs, plan.added)]
+
+
+def _other_steps(plan: Plan, size: int) -> Iterator[Step]:
     for pairs in chunks(list(plan.changed), size):
         yield len(pairs), [("remove_edges", {"rows": pairs}), _add_edges(pairs, plan.changed)]
     for marks in chunks(list(plan.marked_nodes.items()), size):
@@ -109,10 +139,12 @@ def _steps(plan: Plan) -> Iterator[tuple[int, list[Statement]]]:
 
 
 def _add_edges(pairs: Sequence[PairKey], edges: Mapping[PairKey, Edge]) -> Statement:
-    # Siblings from a pair file share one Edge object: send it, and find their hypernym, once.
-    groups: dict[tuple[str, int], tuple[str, str, Mapping[str, Any], list[str]]] = {}
+    # The pairs of a pair file share one Edge object: send it once, and find each hypernym once.
+    groups: dict[int, tuple[str, Mapping[str, Any], dict[str, list[str]]]] = {}
     for pair in pairs:
-        hyponym, hypernym = pair
         edge = edges[pair]
-        groups.setdefault((hypernym, id(edge)), (hypernym, *edge, []))[3].append(hyponym)
-    return "add_edges", {"rows": list(groups.values())}
+        if id(edge) not in groups:
+            groups[id(edge)] = *edge, defaultdict(list)
+        groups[id(edge)][2][pair[1]].append(pair[0])
+    rows = [(kind, values, list(below.items())) for kind, values, below in groups.values()]
+    return "add_edges", {"rows": rows}

@@ -59,6 +59,7 @@ class Change:
         return self.batches[-1] if self.batches else None
 
 
+@collector_paused()
 def apply(writer: "Writer", offers: Sequence[Offer], reports: Path, dry_run: bool) -> Change:
     """Stage the offers and, unless this is a dry run, commit them as one change."""
     staged = [writer.stage(offer.batch, offer.rows) for offer in offers]
