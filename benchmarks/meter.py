@@ -18,15 +18,22 @@ def resident(process):
     return total
 
 
-def main():
+def measure(words):
+    """The seconds that a command takes and its peak in bytes. If it fails, so does this script."""
     started, peak = time.monotonic(), 0
-    with subprocess.Popen(sys.argv[1:]) as command:
+    with subprocess.Popen(words) as command:
         process = psutil.Process(command.pid)
         while command.poll() is None:
             peak = max(peak, resident(process))
             time.sleep(0.2)
-    print(f"{time.monotonic() - started:.0f} s, at most {peak / 1e9:.1f} GB", file=sys.stderr)
-    sys.exit(command.returncode)
+    if command.returncode:
+        sys.exit(command.returncode)
+    return time.monotonic() - started, peak
+
+
+def main():
+    seconds, peak = measure(sys.argv[1:])
+    print(f"{seconds:.0f} s, at most {peak / 1e9:.1f} GB", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,14 @@ def main():
             phases["at rest"] = measure(base, terms, lambda end=end: time.monotonic() < end)
         file = Path(scratch, f"benchmark-{time.time_ns()}.tsv")
         write_pairs(file, "新", options.pairs, 4000, np.random.default_rng(0))
-        words = [Path(sys.executable).with_name("kb"), "load", "pairs", file, "--home", options.home]
+        words = [
+            Path(sys.executable).with_name("kb"),
+            "load",
+            "pairs",
+            file,
+            "--home",
+            options.home,
+        ]
         with subprocess.Popen(words, stdout=subprocess.DEVNULL) as load:
             phases["during a load"] = measure(base, terms, lambda: load.poll() is None)
         if load.returncode:

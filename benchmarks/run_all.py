@@ -42,6 +42,7 @@ def main():
     run("triples.py", *(("--peer-python", options.peer_python) if options.peer_python else ()))
     for script in ("wikipedia_precision.py", "wikipedia_speed.py", "loading.py"):
         run(script)
+    run("counting.py")
     run("synthetic.py", counts, DATA / "attach" / "wikipedia" / "taxonomy.tsv")
     for scale in ("0.1", "1"):
         for method in ("yamada", "ranker"):

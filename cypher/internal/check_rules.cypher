@@ -23,6 +23,7 @@ CALL () {
   RETURN 'names' AS rule, coalesce(toStringOrNull(term.name), 'a Term without a name') AS example
   UNION ALL
   MATCH (term:Term) WHERE NOT EXISTS { (term)-[:IS_A|ACQUIRED|ALIAS_OF]-() }
+    AND NOT EXISTS { (term)-[:SIMILAR_TO]->() }
   RETURN 'orphans' AS rule, term.name AS example
 }
 WITH rule, example ORDER BY example

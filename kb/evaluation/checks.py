@@ -162,7 +162,7 @@ def run_checks(
         finding("rejected", "failed", "Delete the edge, or undo the rejection."),
         finding("names", "failed", "A term needs a name in NFKC, or look-ups miss it."),
         finding("redundant", "note", "A longer path implies these edges.", oracle.redundant()),
-        finding("orphans", "note", "These terms have no is-a, acquired or alias edge."),
+        finding("orphans", "note", "These terms have no pair, alias or neighbours."),
     ]
     return Table(Finding._fields, findings)
 

@@ -1,5 +1,6 @@
 """One writer's work: stage batches, see their effect, commit them together."""
 
+import shutil
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -145,6 +146,8 @@ class Writer:
         state = {**state, "format": FORMAT_VERSION}
         state.pop("indexed", None)  # the importer makes no indexes
         cache.mkdir(exist_ok=True)
+        for left in cache.glob("import-*"):  # by a run that was killed
+            shutil.rmtree(left)
         with (
             progress.task("Importing the graph"),
             tempfile.TemporaryDirectory(prefix="import-", dir=cache) as folder,

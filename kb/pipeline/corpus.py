@@ -9,7 +9,7 @@ each setting, and a shard that was finished before an interruption is not parsed
 
 import json
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain, count
@@ -210,6 +210,9 @@ def count_text(
         require_room("Counting", store, disk=sum(sizes) * _STORE_BYTES_PER_FILE_BYTE)
     with _lock(store), TemporaryDirectory(prefix=".draft-", dir=store) as scratch:
         drafts = Path(scratch).resolve()
+        for left in store.glob(".draft-*"):  # by a run that was killed
+            if left.name != drafts.name:
+                shutil.rmtree(left)
         dictionary = _dictionary(options, drafts)
         setting = f"v{ANALYSIS_VERSION}" + (f"-{dictionary.stem}" if dictionary else "")
         intake = _Intake(_parts(store, setting))
@@ -256,26 +259,6 @@ def merge_counts(
         with replacing(out) as draft:
             sentences = any(option["sentences"] for option in options)
             merge_parts(loads, parts, aliases, draft, sentences=sentences)
-
-
-def prune(store: Path, keep_ids: Collection[str]) -> None:
-    """Delete all other loads, and the parts in which no kept load has a document."""
-    if not store.exists():
-        return
-    with _lock(store):
-        held: dict[str, _HashSet] = {}
-        for file in store.glob("loads/*.parquet"):
-            if file.stem in keep_ids:
-                held.setdefault(_options(file)["setting"], _HashSet()).add(_hashes(file))
-            else:
-                file.unlink()
-        for part in _parts(store):
-            wanted = held.get(part.parent.name, _HashSet())
-            if not wanted.holds(_hashes(part / "documents.parquet")).any():
-                # Renamed first, so that an interruption leaves no half of a part in use.
-                part.rename(store / f".draft-{part.name}")
-        for draft in store.glob(".draft-*"):
-            shutil.rmtree(draft)
 
 
 def extract_triples(

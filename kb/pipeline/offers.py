@@ -76,7 +76,9 @@ def offer_pairs(batch: Batch, found: PairSet, acquired: bool = False) -> Offer:
     rows += [Assertion(*alias, kind=Kind.REDIRECT) for alias in found.aliases]
     rows += [Assertion(*term_id, kind=Kind.ID) for term_id in found.ids]
     # Line numbers stay out: the same pairs under a new title row are the same pairs.
-    content = batch.digest or digest([pair[:6] for pair in found.pairs], found.aliases, found.ids, acquired)
+    content = batch.digest or digest(
+        [pair[:6] for pair in found.pairs], found.aliases, found.ids, acquired
+    )
     return Offer(replace(batch, digest=content), rows, found.set_aside, found.notes)
 
 

@@ -15,7 +15,7 @@ from kb.loaders.corpus import documents
 from kb.loaders.corpus.options import TextOptions
 from kb.loaders.text.parser import Parser
 from kb.pipeline import corpus
-from kb.pipeline.corpus import count_text, merge_counts, prune
+from kb.pipeline.corpus import count_text, merge_counts
 from kb.similarity.counts import Counts
 
 LINES = ["髙島屋で深川めしを食べる。", "犬や猫などの動物が走る。", "日本の歴史を学ぶ。"]
@@ -156,10 +156,7 @@ def test_a_document_counts_once_while_any_load_holds_it(store):
     new = store.load(store.write("new.txt", "猫が走る。\n馬が走る。"))
     assert new.new_documents == 1
     assert cells(store.merge(old, new, old)) == {(noun, "が 走る"): 1 for noun in "犬猫馬"}
-    prune(store.path, {new.id})
     assert cells(store.merge(new)) == {(noun, "が 走る"): 1 for noun in "猫馬"}
-    prune(store.path, set())
-    assert not list(store.path.rglob("*.parquet"))
     assert store.merge().nouns == []
 
 
