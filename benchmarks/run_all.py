@@ -1,4 +1,4 @@
-"""Build the reference knowledge base in a folder, and run every benchmark. It takes over an hour."""
+"""Build the reference knowledge base in a folder, and run every benchmark: over an hour."""
 
 import argparse
 import shlex
