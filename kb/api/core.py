@@ -54,7 +54,7 @@ class Core:
         """The counts of the loaded text, as last merged."""
         from kb.pipeline import counting
 
-        if counting.text_ids(self.store.history()) and (counts := counting.current(self.home)):
+        if counts := counting.current(self.home):
             return counts
         with self._editing() as writer:
             counts = counting.merged(self.home, writer)

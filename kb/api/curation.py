@@ -7,6 +7,7 @@ from kb.errors import InputError
 from kb.graph.batches import Batch, Standing
 from kb.loaders.names import checked_name
 from kb.pipeline.changes import Change, describe
+from kb.pipeline.counting import forget_if_unloaded
 from kb.pipeline.decisions import Decision, commit, hypernyms_of, removal_of
 from kb.table import Table
 
@@ -91,6 +92,7 @@ class Curation(Lookups):
             change = describe(writer, [], dry_run)
             if not dry_run:
                 writer.commit()
+                forget_if_unloaded(self.home, writer)
             return change
 
     def _spelt(self, name: str) -> str:

@@ -122,7 +122,9 @@ class Loading(Core):
             if not writer.view.history.of_source(source):
                 raise InputError(f"There is no source {source}. `kb sources` lists them.")
             offer = Offer(Batch("unload", source, replaces=True))
-            return changes.apply(writer, [offer], self.home.reports, dry_run)
+            change = changes.apply(writer, [offer], self.home.reports, dry_run)
+            counting.forget_if_unloaded(self.home, writer)
+            return change
 
     def _load(self, read: Sequence[Offer], dry_run: bool) -> Change:
         with self.store.writing() as writer:

@@ -74,6 +74,12 @@ def merged(home: Home, writer: "Writer") -> "Counts":
     return Counts(folder)
 
 
+def forget_if_unloaded(home: Home, writer: "Writer") -> None:
+    """Stop answering from merged counts once none of their text is loaded."""
+    if not writer.staged and not text_ids(writer.view.history):
+        (home.counts / "current").unlink(missing_ok=True)
+
+
 def adopt(home: Home, counts: "Counts") -> None:
     """Make these counts current. The last ones stay, as another command may be reading them."""
     previous = current_name(home)

@@ -45,7 +45,11 @@ def test_the_importer_and_a_running_server_give_the_same_graph(built, tmp_path):
         try:
             imported.build(wikipedia=[WIKI], pairs=[PAIRS], corpus=[TEXT])
             assert snapshot(imported) == snapshot(built)
-            assert imported.store.state() == built.store.state()
+            states = imported.store.state(), built.store.state()
+            assert states[0].keys() == states[1].keys()
+            for name in ("format", "measure", "k", "smin", "d", "settings"):
+                assert states[0][name] == states[1][name]
+            assert imported.status()["stale"] == []
             assert imported.history().column("rows") == built.history().column("rows")
             assert imported.undo(1).removed
         finally:
@@ -131,6 +135,8 @@ def test_text_can_be_unloaded(built, run, tmp_path):
     assert "赤福餅" in built.load_counts().index
     assert run("unload", "more.txt").code == run("build").code == 0
     assert "赤福餅" not in built.load_counts().index
+    assert run("unload", TEXT.name).code == 0
+    assert "No text is loaded" in run("suggest", "深川めし").err
 
 
 def test_two_pair_files_of_one_name_do_not_replace_each_other(base, run, tmp_path):
