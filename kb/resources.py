@@ -21,5 +21,5 @@ def require_room(stage: str, folder: Path, *, disk: float = 0, memory: float = 0
     if memory > (free := psutil.virtual_memory().available):
         raise KBError(
             f"{stage} needs about {memory / _GB:.1f} GB of memory, and {free / _GB:.1f} GB is "
-            "free. Close other programs, or use less text, fewer --targets or fewer --classes."
+            "free. Close other programs, or use less input, fewer --targets or fewer --classes."
         )

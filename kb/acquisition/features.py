@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,6 +22,7 @@ DECAY = 0.4
 STEPS = 3  # where equation 7 is cut off: a fourth step would count for 0.06
 _LINK_WEIGHT = 0.3  # of one kind of link, where the neighbours of one space weigh 1
 _GROUP_CANDIDATES = 10  # of each group's hypernyms, how many are proposed
+_MANY_TERMS = 4000  # more chunks will follow, so the sums over children are worth keeping
 # True of nearly anything, so never suggested.
 EMPTY_ANSWERS = (
     "もの",
@@ -72,6 +73,13 @@ def reduce_rows(operation: np.ufunc, values: Floats, rows: Rows, size: int) -> F
     return result
 
 
+def _row_sums(members: csr_array, vectors: csr_array) -> tuple[csr_array, Any]:
+    """The sum of each row's members' vectors, and its length."""
+    sums = members @ vectors
+    sums.sort_indices()
+    return sums, np.sqrt(sums.power(2).sum(axis=1))
+
+
 def _by_rank(near: csr_array) -> csr_array:
     """Neighbours weighted to favour the first few, in rows that sum to 1."""
     rank = np.arange(near.nnz) - near.indptr[row_of_each(near)]
@@ -107,6 +115,7 @@ class Describer:
         self._sure_parents = _scaled(
             taxonomy.inherited.astype(np.float32), 1 / np.maximum(taxonomy.parent_count, 1)
         )
+        self._child_sums: dict[str, tuple[csr_array, Any]] = {}
         self._implied = self._parents @ implied_edges(taxonomy)
         self._informative = np.ones(len(taxonomy) + 1, bool)  # the last stands for -1
         self._informative[taxonomy.rows(EMPTY_ANSWERS)] = False
@@ -210,9 +219,12 @@ class Describer:
         for kind in ("all contexts", "characters", "kanji"):
             known = self._gatherer.vectors[kind]
             children = self._children[used]
-            sums = children @ known
-            sums.sort_indices()
-            lengths = np.sqrt(sums.power(2).sum(axis=1))
+            if size < _MANY_TERMS:
+                sums, lengths = _row_sums(children, known)
+            else:
+                if kind not in self._child_sums:
+                    self._child_sums[kind] = _row_sums(self._children, known)
+                sums, lengths = (part[used] for part in self._child_sums[kind])
             stack = vstack([evidence.vectors[kind], known[used], sums], format="csr")
             itself = pairwise(stack, rows, size + local, "dot")
             below = pairwise(stack, rows, size + len(used) + local, "dot") / (lengths[local] + 1e-9)

@@ -3,7 +3,9 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextvars import copy_context
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ from kb.home import replacing
 from kb.progress import task
 from kb.resources import require_room
 from kb.similarity.counts import Counts
+from kb.similarity.threads import map_threads
 from kb.similarity.topk import Neighbours
 from kb.table import Table
 
@@ -38,7 +41,8 @@ __all__ = ["DEFAULT_TARGETS", "DEFAULT_THRESHOLD", "SUPPORTERS", "Placer"]
 
 DEFAULT_TARGETS = 120_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
-_CHUNK = 4000  # terms scored at once
+_CHUNK = 4000  # terms scored together
+_CHUNKS_AT_ONCE = 2  # much of a chunk's work is sparse algebra on one core
 _RECIPE = 6  # raise it when the methods change, so that all is learnt again
 _TRAINING_MEMORY = 2e9  # bytes
 
@@ -227,14 +231,21 @@ class Placer:
         """
         method = require_method(method or self.default_method)
         terms = list(dict.fromkeys(terms))
+        # A chunk has costs that grow with the taxonomy, so a larger one gets larger chunks.
+        size = int(np.clip(len(self.taxonomy) // 75, _CHUNK, 4 * _CHUNK))
+        chunks = [terms[start : start + size] for start in range(0, len(terms), size)]
+        context = copy_context()  # carries the cluster, if there is one, into the threads
+
+        def score(chunk: Sequence[str]) -> pa.RecordBatch:
+            rows = context.copy().run(lambda: list(self._suggestions(chunk, method, top)))
+            return pa.RecordBatch.from_arrays(list(zip(*rows, strict=True)), schema=SUGGESTIONS)
+
         parts = []
         with task(f"Scoring by {method}", len(terms)) as advance:
-            for start in range(0, len(terms), _CHUNK):
-                chunk = terms[start : start + _CHUNK]
-                rows = list(self._suggestions(chunk, method, top))
-                parts.append(
-                    pa.RecordBatch.from_arrays(list(zip(*rows, strict=True)), schema=SUGGESTIONS)
-                )
+            # The first chunk goes alone, and loads all that the others share.
+            rest = map_threads(score, chunks[1:], _CHUNKS_AT_ONCE)
+            for chunk, part in zip(chunks, chain(map(score, chunks[:1]), rest), strict=True):
+                parts.append(part)
                 advance(len(chunk))
         return pa.Table.from_batches(parts, SUGGESTIONS)
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # Below this many edges, writing to a running server is quicker than restarting it for the importer.
 IMPORT_FROM = 300_000
 _BYTES_AN_EDGE = 130  # in the store, and in the import file or transaction log
+_BYTES_A_ROW = 700  # in memory, to derive its edge
 
 
 class Writer:
@@ -62,6 +63,8 @@ class Writer:
         """Add a batch to this change. None if it repeats what its source already says."""
         if self.view.history.holds(batch):
             return None
+        if len(rows) > writes.ROWS_PER_TRANSACTION:
+            require_room("Loading", self._store.home.path, memory=len(rows) * _BYTES_A_ROW)
         batch = self.ledger.append(batch, rows)
         self.staged.append(batch)
         self.view = View(self.ledger, self.ledger.history())

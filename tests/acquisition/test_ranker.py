@@ -189,3 +189,12 @@ def test_bad_word_vectors_are_refused_with_their_line(tmp_path, text, message):
     (tmp_path / "v.txt").write_text(text, "utf-8")
     with pytest.raises(InputError, match=message):
         list(read_vectors(tmp_path / "v.txt"))
+
+
+def test_many_chunks_at_once_give_the_answers_of_one(placer, monkeypatch):
+    terms = placer.taxonomy.names[:60]
+    whole = placer.suggest(terms, top=2).to_pylist()
+    monkeypatch.setattr("kb.acquisition.placer._CHUNK", 3)
+    monkeypatch.setattr("kb.acquisition.features._MANY_TERMS", 1)
+    assert placer.suggest(terms, top=2).to_pylist() == whole
+    assert any(row["hypernym"] for row in whole)
