@@ -114,6 +114,7 @@ def main():
         targets=round(synthetic.TARGETS * options.scale),
         measure="cds",
         neighbours=100,
+        any_evidence=True,
         classes=synthetic.CLASSES,
     )
     report = Meter()

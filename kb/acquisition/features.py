@@ -38,6 +38,8 @@ EMPTY_ANSWERS = (
     "全体",
 )
 _WORD_CLASSES = ("人名", "地域", "組織", "固有名詞", "サ変", "形容動詞", "接尾", "^動詞", r"\?")
+# A tag that ends in ? is a guess at an unknown word, and a country also starts kinds: ドイツ語.
+_PLACE_OR_PERSON = r"固有名詞-(地域-一般|人名)[^ ?]*( |$)"
 _SCRIPTS = ("a", "0", "あ", "ア", "漢")
 
 Columns = Iterator[tuple[str, NDArray[np.generic]]]
@@ -236,6 +238,12 @@ class Describer:
             n = children @ np.sign(np.diff(known.indptr))
             coherence = (lengths**2 - n) / np.maximum(n * (n - 1), 1)
             yield f"{kind}: coherence", np.where(n > 1, coherence.round(4), np.nan)[local]
+
+    @cached_property
+    def individuals(self) -> NDArray[np.bool_]:
+        """The leaves that name one place or person: 香川県高松市 is no kind of 高松市."""
+        named = pc.match_substring_regex(self._sources.names["tags"], _PLACE_OR_PERSON)
+        return np.asarray(np.asarray(named) & (self.taxonomy.child_count == 0))
 
     @cached_property
     def _hypernym_traits(self) -> dict[str, NDArray[np.generic]]:

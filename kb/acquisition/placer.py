@@ -43,6 +43,7 @@ DEFAULT_TARGETS = 120_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
 _CHUNK = 4000  # terms scored together
 _CHUNKS_AT_ONCE = 2  # much of a chunk's work is sparse algebra on one core
+_COMMON_TERMS = 1000
 _RECIPE = 6  # raise it when the methods change, so that all is learnt again
 _TRAINING_MEMORY = 2e9  # bytes
 
@@ -109,6 +110,13 @@ class Placer:
     def targets(self, limit: int | None = None) -> list[str]:
         """The corpus terms that the taxonomy lacks, those with the most contexts first."""
         return self.usage.targets(self.taxonomy, DEFAULT_TARGETS if limit is None else limit)
+
+    def coverage(self) -> float:
+        """The share of the corpus's most frequent terms that the taxonomy knows."""
+        counts = self.usage.counts
+        common = np.flatnonzero(counts.is_term)[:_COMMON_TERMS]
+        known = self.taxonomy.rows(counts.nouns[row] for row in common) >= 0
+        return float(known.sum() / max(1, len(known)))
 
     def neighbours(self, terms: Sequence[str], space_name: str, k: int) -> Neighbours:
         """Each term's k nearest taxonomy hyponyms, as indices into `taxonomy.names`."""
@@ -222,7 +230,10 @@ class Placer:
         model = self._ranker
         evidence = self._gatherer.gather(terms)
         candidates = self._describer.describe(evidence, barred)
-        return model.probabilities(candidates, barred.shape), evidence, candidates
+        scores = model.probabilities(candidates, barred.shape)
+        scores.data[self._describer.individuals[scores.indices]] = 0
+        scores.eliminate_zeros()
+        return scores, evidence, candidates
 
     def suggest(self, terms: Sequence[str], method: str | None = None, top: int = 1) -> pa.Table:
         """The `top` best hypernyms of each term, or one row with the reason why there is none.

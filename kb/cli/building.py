@@ -53,6 +53,13 @@ Neighbours = Annotated[
 Classes = Annotated[
     int | None, typer.Option(min=2, max=2000, help="Latent classes of CDS. Default: by size.")
 ]
+AnyEvidence = Annotated[
+    bool | None,
+    typer.Option(
+        "--any-evidence/--no-any-evidence",
+        help="Store all that passes the threshold, even if the taxonomy covers little of the text.",
+    ),
+]
 Vectors = Annotated[
     Path | None, typer.Option(help="Word vectors in word2vec text format, for the ranker.")
 ]
@@ -77,6 +84,7 @@ def build(
     neighbours: Neighbours = None,
     classes: Classes = None,
     vectors: Vectors = None,
+    any_evidence: AnyEvidence = None,
     deepen: DeepenOption = False,
     partial: PartialOption = False,
     text_column: TextColumnOption = None,
@@ -89,7 +97,9 @@ def build(
 
     Each input option may repeat. With none, what is loaded is brought up to date.
     """
-    settings = Settings(method, threshold, share, targets, measure, neighbours, classes, vectors)
+    settings = Settings(
+        method, threshold, share, targets, measure, neighbours, classes, vectors, any_evidence
+    )
     with KnowledgeBase(home) as base, on_cluster(scheduler):
         report = base.build(
             wikipedia=wikipedia or (),
@@ -191,6 +201,7 @@ def acquire(
     share: Share = None,
     targets: Targets = None,
     vectors: Vectors = None,
+    any_evidence: AnyEvidence = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="A later run under it replaces this one.")
     ] = None,
@@ -204,7 +215,9 @@ def acquire(
     Without terms, those of the text are placed, and the last run's acquisitions are replaced.
     """
     named = gather_terms(terms, file, options) if terms or file else None
-    settings = Settings(method, threshold, share, targets, vectors=vectors)
+    settings = Settings(
+        method, threshold, share, targets, vectors=vectors, any_evidence=any_evidence
+    )
     with KnowledgeBase(home) as base, on_cluster(scheduler):
         report = base.acquire(named, settings, source=source, dry_run=dry_run)
     assert report.change

@@ -32,6 +32,7 @@ STAGES = {
 }
 NEIGHBOURS_OF = "neighbours of "
 LEAST_NEIGHBOURS = 20  # stored for browsing, even where tuning chose fewer
+BROAD_COVERAGE = 0.6  # WordNet knows 0.85 of the reference corpus, taxonomies of names 0.3 to 0.4
 MOST_NEIGHBOURS = 1000
 DEFAULT_SHARE = 0.15  # the paper's top 100,000 of 670,000
 _FEW = 100  # so few answers can all be reviewed
@@ -53,6 +54,7 @@ class Settings:
     neighbours: int | None = None  # how many to store for each target
     classes: int | None = None  # latent classes of CDS
     vectors: Path | None = None  # pretrained word vectors
+    any_evidence: bool | None = None  # trust the ranker even where the taxonomy covers little
 
     def checked(self) -> "Settings":
         """These settings, or an error now instead of after an hour of counting."""
@@ -83,12 +85,15 @@ class Settings:
             usable.pop("threshold", None)
         taken = {name: value for name, value in usable.items() if getattr(self, name) is None}
         if taken:
-            log.info("As last time: %s.", " ".join(f"--{k} {v}" for k, v in taken.items()))
+            log.info(
+                "As last time: %s.",
+                " ".join(f"--{k.replace('_', '-')} {v}" for k, v in taken.items()),
+            )
         return replace(self, **taken)
 
     def kept(self) -> dict[str, Any]:
         """What later runs use unless told otherwise. The models remember classes and vectors."""
-        names = ("method", "threshold", "share", "targets", "neighbours")
+        names = ("method", "threshold", "share", "targets", "neighbours", "any_evidence")
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
 
@@ -238,7 +243,8 @@ class Stages:
             replaces=True,
             digest=digest(
                 self._inputs, method, settings.threshold, settings.share, settings.targets, named,
-                self.placer.model_digest(method), sorted(self._struck_out()),
+                bool(settings.any_evidence), self.placer.model_digest(method),
+                sorted(self._struck_out()),
                 {term: sorted(names) for term, names in self._rejected.items()},
             ),
         )  # fmt: skip
@@ -253,6 +259,8 @@ class Stages:
         with self._report.timing("scoring"):
             targets = self._targets() if named is None else named
             rows = _passing(self.placer.suggest(targets, method, 1), settings, named is not None)
+            if named is None and not settings.any_evidence:
+                rows = self._within_reach(rows)
         columns = ("term", "hypernym", "score", "probability")
         self._report.acquisitions = Table(columns, [[row[key] for key in columns] for row in rows])
         return Offer(batch, [_assertion(row, method) for row in rows])
@@ -262,6 +270,25 @@ class Stages:
             state = {k: v for k, v in self._state.items() if self._writer.state.get(k) != v}
             self._writer.commit(state, self._neighbours)
             counting.adopt(self._store.home, self._counts)
+
+    def _within_reach(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Where most of the text is about other things, keep only what a term's own ending says.
+
+        The ranker learns from terms that belong in the taxonomy, and its probability assumes that.
+        Given a taxonomy of works and musicians, it would call any word one or the other.
+        """
+        if not rows or rows[0]["probability"] is None:
+            return rows
+        coverage = self.placer.coverage()
+        if coverage >= BROAD_COVERAGE:
+            return rows
+        kept = [row for row in rows if row["term"].endswith(row["hypernym"])]
+        log.info(
+            f"The taxonomy knows only {coverage:.0%} of the text's commonest terms, so most "
+            "others belong nowhere in it. Only terms that end with their hypernym are stored; "
+            f"--any-evidence stores {len(rows) - len(kept):,} more, less reliable."
+        )
+        return kept
 
     def _targets(self) -> list[str]:
         targets = self._unknown(self.placer.targets(self._settings.targets))

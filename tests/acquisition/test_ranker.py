@@ -191,6 +191,16 @@ def test_bad_word_vectors_are_refused_with_their_line(tmp_path, text, message):
         list(read_vectors(tmp_path / "v.txt"))
 
 
+def test_a_leaf_that_names_a_place_is_no_hypernym(world, placer):
+    world_with_leaves = [*world.pairs, ("高松市", "場所"), ("クロップドパンツ", "衣料")]
+    taxonomy = Taxonomy.from_edges(*zip(*world_with_leaves, strict=True))
+    found = firsts(
+        Placer(taxonomy, world.counts, placer.folder), ["香川県高松市", "厚手クロップドパンツ"]
+    )
+    assert found["香川県高松市"] != "高松市"
+    assert found["厚手クロップドパンツ"] == "クロップドパンツ"
+
+
 def test_many_chunks_at_once_give_the_answers_of_one(placer, monkeypatch):
     terms = placer.taxonomy.names[:60]
     whole = placer.suggest(terms, top=2).to_pylist()

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import random
 from importlib.resources import files
+from itertools import cycle
 
 import pytest
 from graphs import edges, snapshot
@@ -213,3 +215,18 @@ def test_the_demo_keeps_out_of_a_home_with_other_data(built, run):
     built.add_pairs([("富士山", "山")])
     result = run("demo", "--home", built.home.path)
     assert (result.code, "your own data" in result.err) == (2, True)
+
+
+def test_a_taxonomy_that_covers_little_of_the_text_acquires_only_by_endings(base, run, tmp_path):
+    rng = random.Random(0)
+    names = [
+        "".join(rng.choices("カキクケコサシスセソタチツテトマミムメモ", k=6)) for _ in range(400)
+    ]
+    goods = [(name + kind, kind) for name, kind in zip(names, cycle(["ブーツ", "シャツ"]))]
+    base.add_pairs([*goods, ("ブーツ", "衣料"), ("シャツ", "衣料")])
+    (tmp_path / "shop.txt").write_text(f"{goods[0][0]}を買う。\n乗馬ブーツを買う。\n")
+    built = run("build", "--corpus", tmp_path / "shop.txt", "--corpus", TEXT, "--threshold", "0")
+    assert "--any-evidence stores" in built.err
+    assert edges(base, "ACQUIRED") == [("乗馬ブーツ", "ブーツ")]
+    assert run("acquire", "--any-evidence").code == 0
+    assert len(edges(base, "ACQUIRED")) > 1
