@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from kb.api.loading import Loading, Paths
 from kb.errors import InputError
+from kb.graph.batches import NEIGHBOURS_OF, digest
 from kb.loaders.names import checked_name
 from kb.pipeline import changes, counting, offers
-from kb.pipeline.stages import NEIGHBOURS_OF, STAGES, Report, Settings, Stages, inputs_of
+from kb.pipeline.stages import STAGES, Report, Settings, Stages, inputs_of
 from kb.progress import log
 
 if TYPE_CHECKING:
@@ -101,8 +102,6 @@ class Building(Loading):
         A run over the text's terms replaces the last one's unreviewed acquisitions. A run over
         given `terms` replaces only an earlier run under the same `source`, by default its own.
         """
-        from kb.graph.batches import digest
-
         if terms is not None:
             terms = [checked_name(term) for term in ([terms] if isinstance(terms, str) else terms)]
             source = source or f"terms {digest(sorted(terms))[:8]}"

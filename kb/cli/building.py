@@ -21,7 +21,8 @@ from kb.cli.summaries import tell_change, tell_source
 from kb.cluster import on_cluster
 from kb.loaders.corpus.options import TextOptions
 from kb.loaders.pairs.options import PairOptions, TermOptions
-from kb.pipeline.stages import Report, Settings
+from kb.pipeline.offers import ACQUISITIONS_SOURCE
+from kb.pipeline.stages import MOST_NEIGHBOURS, Report, Settings
 from kb.table import Table
 
 Threshold = Annotated[
@@ -47,7 +48,11 @@ Measure = Annotated[
 Neighbours = Annotated[
     int | None,
     typer.Option(
-        "--neighbours", "-k", min=1, max=1000, help="Stored for each term. Default: tuned."
+        "--neighbours",
+        "-k",
+        min=1,
+        max=MOST_NEIGHBOURS,
+        help="Stored for each term. Default: tuned.",
     ),
 ]
 Classes = Annotated[
@@ -124,7 +129,7 @@ def tell_build(report: Report, base: KnowledgeBase) -> None:
     """The closing summary."""
     assert report.change
     for source in report.change.sources:
-        if source.source != "acquisitions":
+        if source.source != ACQUISITIONS_SOURCE:
             tell_source(source)
     if report.change.difference_file:
         say(f"What came and went is listed in {report.change.difference_file}")

@@ -10,6 +10,9 @@ from datetime import UTC, datetime
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+# Followed by a measure, the property of the KnowledgeBase node that fingerprints its neighbours.
+NEIGHBOURS_OF = "neighbours of "
+
 
 class Kind(IntEnum):
     """What an assertion says. The numbers are stored, so they never change."""

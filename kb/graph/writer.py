@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kb import progress
 from kb.errors import KBError, ServerError
 from kb.graph import writes
-from kb.graph.batches import Assertion, Batch, Kind
+from kb.graph.batches import NEIGHBOURS_OF, Assertion, Batch, Kind
 from kb.graph.ledger import Ledger
 from kb.graph.neighbours import NeighbourEdges, write_neighbours
 from kb.graph.plan import Found, Plan, make_plan
@@ -97,7 +97,7 @@ class Writer:
             self._plan = None
         size = self.plan().size + (len(neighbours) if neighbours else 0)
         if self._store.server and size > writes.ROWS_PER_TRANSACTION:
-            reused = neighbours and f"neighbours of {neighbours.measure}" in self.state
+            reused = neighbours and NEIGHBOURS_OF + neighbours.measure in self.state
             grown = self.plan().size if reused else size
             require_room("Writing the graph", self._store.home.path, disk=grown * _BYTES_AN_EDGE)
         if not self.online or (size >= IMPORT_FROM and self._may_import()):
@@ -108,7 +108,7 @@ class Writer:
                 writes.write_plan(graph, self.plan(), self.staged)
             if neighbours is not None:
                 # Until they are whole, the stored neighbours count as stale.
-                unfinished = dict.fromkeys(["neighbours_on", f"neighbours of {neighbours.measure}"])
+                unfinished = dict.fromkeys(["neighbours_on", NEIGHBOURS_OF + neighbours.measure])
                 state = {key: self.state.get(key) for key in unfinished} | dict(state or {})
                 graph.write(internal("set_state"), state=unfinished)
                 write_neighbours(graph, neighbours)

@@ -5,11 +5,12 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kb.errors import InputError
-from kb.graph.batches import Assertion, Batch, Kind, digest
+from kb.graph.batches import NEIGHBOURS_OF, Assertion, Batch, Kind, digest
 from kb.pipeline import changes, counting
 from kb.pipeline.changes import Change, Offer
 from kb.pipeline.offers import ACQUISITIONS_SOURCE, existing
@@ -30,7 +31,6 @@ STAGES = {
     "neighbours_on": ("neighbours", "kb similarity"),
     "acquired_on": ("acquisitions", "kb acquire"),
 }
-NEIGHBOURS_OF = "neighbours of "
 LEAST_NEIGHBOURS = 20  # stored for browsing, even where tuning chose fewer
 BROAD_COVERAGE = 0.6  # WordNet knows 0.85 of the reference corpus, taxonomies of names 0.3 to 0.4
 MOST_NEIGHBOURS = 1000
@@ -291,15 +291,19 @@ class Stages:
         return kept
 
     def _targets(self) -> list[str]:
-        targets = self._unknown(self.placer.targets(self._settings.targets))
-        self._report.targets = len(targets)
-        return targets
+        self._report.targets = len(self._text_targets)
+        return self._text_targets
+
+    @cached_property
+    def _text_targets(self) -> list[str]:
+        return self._unknown(self.placer.targets(self._settings.targets))
 
     def _unknown(self, terms: Sequence[str]) -> list[str]:
         aliases, struck_out = self._writer.view.aliases(terms), self._struck_out()
         names = dict.fromkeys(aliases.get(term, term) for term in terms)
         taxonomy = self.placer.taxonomy
-        placed = (taxonomy.rows(names) >= 0) & (taxonomy.parent_count[taxonomy.rows(names)] > 0)
+        rows = taxonomy.rows(names)
+        placed = (rows >= 0) & (taxonomy.parent_count[rows] > 0)
         return [
             n for n, known in zip(names, placed, strict=True) if not known and n not in struck_out
         ]
