@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextvars import copy_context
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +11,12 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from kb import cluster
 from kb.acquisition import examples, explanation, paper, ranker
+from kb.acquisition.chunks import in_chunks
 from kb.acquisition.evidence import SPACES, Evidence, Gatherer, Sources
-from kb.acquisition.features import DECAY, Candidates, Describer, voters
+from kb.acquisition.features import CANDIDATES, DECAY, Candidates, Describer, voters
+from kb.acquisition.hidden import Fold
 from kb.acquisition.methods import (
     DEFAULT_THRESHOLD,
     PAPER_METHODS,
@@ -33,7 +34,6 @@ from kb.home import replacing
 from kb.progress import task
 from kb.resources import require_room
 from kb.similarity.counts import Counts
-from kb.similarity.threads import map_threads
 from kb.similarity.topk import Neighbours
 from kb.table import Table
 
@@ -43,9 +43,16 @@ DEFAULT_TARGETS = 120_000
 SUPPORTERS = 5  # neighbours kept with each suggestion
 _CHUNK = 4000  # terms scored together
 _CHUNKS_AT_ONCE = 2  # much of a chunk's work is sparse algebra on one core
+_SEARCH_CHUNK = 1 << 15  # terms whose neighbours are found together
+_CLUSTER_CHUNK = 1 << 18  # enough shards to keep a cluster's workers busy
 _COMMON_TERMS = 1000
 _RECIPE = 6  # raise it when the methods change, so that all is learnt again
 _TRAINING_MEMORY = 2e9  # bytes
+# Bytes that a large run takes for each name of the taxonomy, beyond the taxonomy and the counts.
+_RANKING_MEMORY = 6500
+_SEARCH_MEMORY = 1500
+_SUGGESTION_BYTES = 200
+_EDGE_BYTES = 8
 
 SUGGESTIONS = pa.schema(
     {
@@ -118,10 +125,36 @@ class Placer:
         known = self.taxonomy.rows(counts.nouns[row] for row in common) >= 0
         return float(known.sum() / max(1, len(known)))
 
-    def neighbours(self, terms: Sequence[str], space_name: str, k: int) -> Neighbours:
-        """Each term's k nearest taxonomy hyponyms, as indices into `taxonomy.names`."""
-        least = self._min_contexts(space_name)
-        return self.usage.neighbours(terms, self.taxonomy, space_name, k, least)
+    def neighbours(
+        self, terms: Sequence[str], space_name: str, k: int, checkpoints: Path | None = None
+    ) -> Neighbours:
+        """Each term's k nearest taxonomy hyponyms, as indices into `taxonomy.names`.
+
+        Finished chunks are saved in `checkpoints`, for a later call with the same inputs.
+        """
+        title, least = f"Finding {k} neighbours by {space_name}", self._min_contexts(space_name)
+        self._require_room(title, terms, _EDGE_BYTES * k, _SEARCH_MEMORY, checkpoints)
+
+        def search(chunk: Sequence[str]) -> pa.Table:
+            found = self.usage.neighbours(chunk, self.taxonomy, space_name, k, least)
+            return pa.table([array.ravel() for array in found], names=Neighbours._fields)
+
+        size = _CLUSTER_CHUNK if cluster.in_use() else _SEARCH_CHUNK
+        result = Neighbours.unfilled(len(terms), k)
+        for part, table in in_chunks(title, search, terms, size, checkpoints):
+            for array, column in zip(result, table.columns, strict=True):
+                array[part] = column.to_numpy().reshape(-1, k)
+        return result
+
+    def _require_room(
+        self, title: str, terms: Sequence[str], per_term: int, per_name: int, folder: Path | None
+    ) -> None:
+        """Refuse a large run that cannot finish. What `folder` holds needs no more disk."""
+        if len(terms) > _CHUNK:
+            results = per_term * len(terms)
+            disk = results - sum(f.stat().st_size for f in folder.glob("*")) if folder else 0
+            memory = results + per_name * len(self.taxonomy)
+            require_room(title, folder or self.folder, disk=disk, memory=memory)
 
     def _min_contexts(self, space: str) -> int:
         """One for all methods of a space, so that they share its stored neighbours."""
@@ -135,28 +168,29 @@ class Placer:
         """Choose and store each method's parameters on terms hidden from the taxonomy."""
         folds = cache(lambda: paper.tuning_folds(self.usage, self.taxonomy))
         rows = []
-        for method in methods:
-            space = UNTUNED[require_method(method, PAPER_METHODS)].space
-            inputs = [_RECIPE, self._inputs(space)]
-            record = self._stored(method)
-            if record.get("inputs") != inputs:
-                with task(f"Tuning {method}"):
-                    if self._stored(f"{space}-neighbours").get("inputs") != inputs:
-                        least = paper.tune_min_contexts(space, self.usage, folds())
-                        self._store(
-                            f"{space}-neighbours", {"inputs": inputs, "min_contexts": least}
-                        )
-                    parameters, p_at_1 = paper.tune(
-                        method, self.usage, folds(), self._min_contexts(space)
-                    )
-                record = {"inputs": inputs, "parameters": parameters, "p_at_1": p_at_1}
-                record["terms"] = sum(len(fold.terms) for fold in folds())
-                self._store(method, record)
-            figures = self._min_contexts(space), record["p_at_1"], record["terms"]
-            rows.append((method, *record["parameters"], *figures))
+        with task("Tuning", len(methods)) as advance:
+            for method in methods:
+                space = UNTUNED[require_method(method, PAPER_METHODS)].space
+                record = self._tuned(method, space, folds)
+                figures = self._min_contexts(space), record["p_at_1"], record["terms"]
+                rows.append((method, *record["parameters"], *figures))
+                advance(1)
         return Table(
             ("method", *Parameters._fields, "min_contexts", "p_at_1", "hidden_terms"), rows
         )
+
+    def _tuned(self, method: str, space: str, folds: Callable[[], list[Fold]]) -> dict[str, Any]:
+        inputs = [_RECIPE, self._inputs(space)]
+        record = self._stored(method)
+        if record.get("inputs") != inputs:
+            if self._stored(f"{space}-neighbours").get("inputs") != inputs:
+                least = paper.tune_min_contexts(space, self.usage, folds())
+                self._store(f"{space}-neighbours", {"inputs": inputs, "min_contexts": least})
+            parameters, p_at_1 = paper.tune(method, self.usage, folds(), self._min_contexts(space))
+            record = {"inputs": inputs, "parameters": parameters, "p_at_1": p_at_1}
+            record["terms"] = sum(len(fold.terms) for fold in folds())
+            self._store(method, record)
+        return record
 
     def parameters(self, method: str) -> Parameters:
         """The stored parameters; a method that was never tuned is tuned now.
@@ -235,30 +269,33 @@ class Placer:
         scores.eliminate_zeros()
         return scores, evidence, candidates
 
-    def suggest(self, terms: Sequence[str], method: str | None = None, top: int = 1) -> pa.Table:
+    def suggest(
+        self,
+        terms: Sequence[str],
+        method: str | None = None,
+        top: int = 1,
+        checkpoints: Path | None = None,
+    ) -> pa.Table:
         """The `top` best hypernyms of each term, or one row with the reason why there is none.
 
         A term never gets itself, a term below it or a hypernym that was rejected for it.
+        Finished chunks are saved in `checkpoints`, for a later call with the same inputs.
         """
         method = require_method(method or self.default_method)
-        terms = list(dict.fromkeys(terms))
+        terms, title = list(dict.fromkeys(terms)), f"Scoring by {method}"
+        per_name = _RANKING_MEMORY if method == RANKER else _SEARCH_MEMORY
+        per_term = _SUGGESTION_BYTES * min(top, CANDIDATES)
+        self._require_room(title, terms, per_term, per_name, checkpoints)
+
+        def score(chunk: Sequence[str]) -> pa.Table:
+            rows = self._suggestions(chunk, method, top)
+            return pa.Table.from_arrays(list(zip(*rows, strict=True)), schema=SUGGESTIONS)
+
         # A chunk has costs that grow with the taxonomy, so a larger one gets larger chunks.
         size = int(np.clip(len(self.taxonomy) // 75, _CHUNK, 4 * _CHUNK))
-        chunks = [terms[start : start + size] for start in range(0, len(terms), size)]
-        context = copy_context()  # carries the cluster, if there is one, into the threads
-
-        def score(chunk: Sequence[str]) -> pa.RecordBatch:
-            rows = context.copy().run(lambda: list(self._suggestions(chunk, method, top)))
-            return pa.RecordBatch.from_arrays(list(zip(*rows, strict=True)), schema=SUGGESTIONS)
-
-        parts = []
-        with task(f"Scoring by {method}", len(terms)) as advance:
-            # The first chunk goes alone, and loads all that the others share.
-            rest = map_threads(score, chunks[1:], _CHUNKS_AT_ONCE)
-            for chunk, part in zip(chunks, chain(map(score, chunks[:1]), rest), strict=True):
-                parts.append(part)
-                advance(len(chunk))
-        return pa.Table.from_batches(parts, SUGGESTIONS)
+        parts = in_chunks(title, score, terms, size, checkpoints, _CHUNKS_AT_ONCE)
+        batches = [batch for _, table in parts for batch in table.to_batches()]
+        return pa.Table.from_batches(batches, SUGGESTIONS)
 
     def explain(self, term: str, hypernym: str, method: str | None = None) -> Table:
         """The evidence for one pair: kind, evidence, weight, detail."""

@@ -31,6 +31,12 @@ class Neighbours(NamedTuple):
     indices: NDArray[np.int32]
     weights: NDArray[np.float32]
 
+    @classmethod
+    def unfilled(cls, queries: int, k: int) -> "Neighbours":
+        if k < 1:
+            raise ValueError("k must be at least 1.")
+        return cls(np.empty((queries, k), np.int32), np.empty((queries, k), np.float32))
+
 
 class Index:
     """Candidates, inverted once for many searches. Rows must be scaled as the formula wants."""
@@ -49,7 +55,7 @@ class Index:
             raise ValueError("Queries and candidates must have the same columns.")
         starts, coordinates, values = kernel_arrays(queries)
         barred = _barred(exclude, queries.shape[0], self._shape[0])
-        result = _no_neighbours(queries.shape[0], k)
+        result = Neighbours.unfilled(queries.shape[0], k)
         code = _FORMULAS[self._formula][0]
 
         def run(part: slice) -> None:
@@ -107,7 +113,7 @@ def _dense_cosine(
 ) -> Neighbours:
     columns = _unit(candidates).T
     barred = _barred(exclude, len(queries), len(candidates))
-    result = _no_neighbours(len(queries), k)
+    result = Neighbours.unfilled(len(queries), k)
     # One part after another: the matrix product uses all cores by itself.
     for part in slices(len(queries), _DENSE_SCORES // (len(candidates) + 1) + 1):
         keys = np.zeros(result.indices[part].shape, np.int64)
@@ -147,12 +153,6 @@ def _barred(exclude: ArrayLike | None, queries: int, candidates: int) -> NDArray
     if barred.shape != (queries,) or (barred >= candidates).any():
         raise ValueError("`exclude` needs one candidate's index, or -1, for each query.")
     return barred
-
-
-def _no_neighbours(queries: int, k: int) -> Neighbours:
-    if k < 1:
-        raise ValueError("k must be at least 1.")
-    return Neighbours(np.empty((queries, k), np.int32), np.empty((queries, k), np.float32))
 
 
 def _unpack(keys: NDArray[np.int64], result: Neighbours, part: slice) -> None:
