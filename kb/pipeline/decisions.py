@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Pairs without an edge that get one as soon as the path around them changes.
 _WAITING = (Reason.SHORTCUT, Reason.CYCLE)
+_NAMED = 10  # terms in one message or line of the history
 
 Verdict = Literal["accept", "reject", "remove", "not-a-term", "alias"]
 _KINDS = {
@@ -41,14 +42,17 @@ class Decision(NamedTuple):
     sense: str = ""  # where an accepted pair holds in one sense of the term only
 
 
-def commit(writer: "Writer", decisions: Iterable[Decision], action: str) -> Change:
+def commit(
+    writer: "Writer", decisions: Iterable[Decision], action: str, subject: Sequence[str] = ()
+) -> Change:
+    """Record decisions as one batch. `subject` are the names that the history shows for it."""
     rows = _assertions(writer, list(decisions))
     if rows:
-        subject = " ".join(rows[-1][:2]).strip() if action != "review" else ""
-        writer.stage(Batch(action, DECISIONS_SOURCE, file=subject), rows)
+        names = [*map(checked_name, subject[:_NAMED]), *["…"] * (len(subject) > _NAMED)]
+        writer.stage(Batch(action, DECISIONS_SOURCE, file=" ".join(names)), rows)
         _refuse_conflicts(writer, rows)
         if new_terms := writer.plan().new_nodes:
-            log.info("New to the knowledge base: %s", ", ".join(new_terms[:10]))
+            log.info("New to the knowledge base: %s", ", ".join(new_terms[:_NAMED]))
     change = describe(writer, [], dry_run=False)
     if rows:
         writer.commit()
@@ -114,7 +118,8 @@ def _refuse_conflicts(writer: "Writer", rows: Sequence[Assertion]) -> None:
     """A decision would win a cycle against a source's edge; it must not do so unnoticed."""
     plan = writer.plan()
     accepted: set[PairKey] = {row[:2] for row in rows if row.kind == Kind.ACCEPT}
-    if not accepted and not any(row.kind == Kind.ALIAS for row in rows):
+    has_alias = any(row.kind == Kind.ALIAS for row in rows)
+    if not accepted and not has_alias:
         return
     term_of = writer.view.aliases(name for pair in plan.found.edges for name in pair).get
     standing = {
@@ -124,15 +129,17 @@ def _refuse_conflicts(writer: "Writer", rows: Sequence[Assertion]) -> None:
     }
     for pair in sorted(accepted | standing):
         if plan.left_out.get(pair) is Reason.CYCLE:
-            hyponym, hypernym = pair
+            # The pair that gives way is the cycle's weakest, which is seldom the wrong one.
+            hyponym, hypernym = min(accepted) if len(accepted) == 1 and not has_alias else pair
             cause = (
                 f"{hypernym} is already below {hyponym}"
-                if pair in accepted
+                if (hyponym, hypernym) in accepted
                 else f"it would lead back through 「{hyponym} is a {hypernym}」"
             )
             raise InputError(
                 f"That would make a cycle: {cause}. Nothing was changed. "
-                "Take out the wrong pair first, with `kb remove TERM HYPERNYM`."
+                "Give the narrower term first, or take out the wrong pair with "
+                "`kb remove TERM HYPERNYM`."
             )
 
 
