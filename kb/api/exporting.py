@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kb.api.core import Core
@@ -16,6 +17,7 @@ from kb.export.options import (
     Status,
 )
 from kb.export.output import Output, opened
+from kb.loaders import files
 
 if TYPE_CHECKING:
     from kb.export.selection import Selection
@@ -59,6 +61,8 @@ class Exporting(Core):
         if depth < 1 or fan_out < 1:
             raise InputError("The depth and the fan-out must be at least 1.")
         skos.check_base_uri(base_uri)
+        if isinstance(output, Path | str):
+            _check_suffix(form, output)
         with opened(output) as file:
             selection = self._select(under, chosen, min_probability)
             match form:
@@ -108,6 +112,18 @@ class Exporting(Core):
 def check_probability(probability: float | None) -> None:
     if probability is not None and not 0 <= probability <= 1:
         raise InputError(f"{probability} is no probability. Give a number from 0 to 1.")
+
+
+def _check_suffix(form: ExportFormat, path: Path | str) -> None:
+    """Excel goes by a file's name, and cannot open one that holds something else."""
+    suffix = files.suffix(path)
+    if form is ExportFormat.xlsx and suffix in (".xls", ".csv", ".tsv", ".txt"):
+        raise InputError(f"{path} would be an Excel workbook. End its name in .xlsx.")
+    if form is not ExportFormat.xlsx and suffix in (".xlsx", ".xls", ".csv"):
+        raise InputError(
+            f"{path} would hold {form}, which its name does not say. "
+            "Give another name or, for a spreadsheet, export xlsx."
+        )
 
 
 def _choice(kind: type[Choice], name: str) -> Choice:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kb.api.curation import Curation
+from kb.api.curation import Curation, require_batch
 from kb.api.exporting import check_probability
 from kb.errors import InputError
 from kb.export.output import opened
@@ -87,6 +87,8 @@ class Reviewing(Curation):
         self, probability: float, *, since: int | None = None, dry_run: bool = False
     ) -> Reviewed:
         """Accept, as one batch, every acquisition with at least this probability."""
+        if probability is None:  # as a filter, None would let every acquisition through
+            raise InputError("Give accept_above a probability from 0 to 1.")
         queue = self.review_queue(since=since, min_probability=probability)
         return self.apply_answers([Answer(r[0], r[1], Choice.accept) for r in queue.rows], dry_run)
 
@@ -142,8 +144,7 @@ class Reviewing(Curation):
         """From the batches' own rows: each run of `acquire` stamps its edges anew."""
         with self._editing() as writer:
             history = writer.view.history
-            if batch not in history.batches:
-                raise InputError(f"There is no batch {batch}. `kb history` lists them.")
+            require_batch(history, batch)
             pairs = [
                 row[:2]
                 for earlier in history.until(batch + 1).active

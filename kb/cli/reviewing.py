@@ -1,5 +1,6 @@
 """The `review` command."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -60,16 +61,17 @@ def review(
                 say("No acquisition is that probable. Scores do not count as probabilities.")
         else:
             queue = base.review_queue(since=since, min_probability=min_probability, limit=limit)
-            if to_sheet:
-                base.write_review_sheet(to_sheet, queue, force)
-                say(f"Wrote {len(queue):,} pairs. Fill in the decision column, then run:")
-                say(f"  kb review --from-sheet {to_sheet}")
-                return
-            if form or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            if not to_sheet and (form or not (sys.stdin.isatty() and sys.stdout.isatty())):
                 show(queue, form)
                 return
             if not queue:
-                say("Nothing waits for review.")
+                filtered = since is not None or min_probability is not None
+                say(f"Nothing{' that passes the filter' * filtered} waits for review.")
+                return
+            if to_sheet:
+                base.write_review_sheet(to_sheet, queue, force)
+                say(f"Wrote {len(queue):,} pairs. Fill in the decision column, then run:")
+                say(f"  kb review --from-sheet {shlex.quote(str(to_sheet))}")
                 return
             reviewed = _sit(base, queue)
     _tell(reviewed, dry_run, form, as_result=True)

@@ -3,28 +3,21 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kb.loaders import files
-from kb.loaders.pairs import headers
-from kb.loaders.pairs.grid import Grid
-from kb.loaders.pairs.options import TableOptions
-from kb.loaders.pairs.tables import choose_grid, read_grids
+from kb.loaders.pairs.tables import read_headed
+
+# How people mark a row as right or wrong, in lower case.
+VERDICTS = {
+    **dict.fromkeys(("1", "y", "yes", "true", "o", "○", "◯", "〇", "はい", "正"), True),
+    **dict.fromkeys(("0", "n", "no", "false", "x", "×", "✕", "いいえ", "誤"), False),
+}
 
 
 def read_columns(
     path: Path | str, names: Sequence[str], encoding: str | None = None
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's line, and its normalised cells under these headers. None may be empty."""
-
-    def header_row(grid: Grid) -> int | None:
-        return headers.find_header(grid, None, lambda header: all(map(header.has, names)))
-
-    with files.open_bytes(path) as stream:
-        grids = read_grids(path, stream, TableOptions(encoding=encoding))
-    grid = choose_grid(grids, files.label(path), lambda sheet: header_row(sheet) is not None)
-    if (row := header_row(grid)) is None:
-        raise grid.error(f"it needs a header row that names the columns {', '.join(names)}.", 0)
-    header, body = headers.split_at(grid, row)
-    columns = [body.column(header.position(grid, name, name)) for name in names]
+    header, body = read_headed(path, names, "Add one above the rows.", encoding)
+    columns = [body.column(header.position(body, name, name)) for name in names]
     for number, cells in enumerate(zip(*columns, strict=True)):
         if not all(cells):
             empty = names[cells.index("")]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from kb.errors import InputError
-from kb.evaluation.headed import read_columns
+from kb.evaluation.headed import VERDICTS, read_columns
 from kb.evaluation.statistics import fleiss_kappa, wilson_interval
 from kb.home import replacing
 from kb.table import Table
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 KEY = "key.csv"
 ALL = "all"
 _KEY_COLUMNS = ("method", "top", "item", "id", "suffix", "pattern")
-_VERDICTS = {
-    **dict.fromkeys(("1", "y", "yes", "true", "o", "○", "◯", "〇", "はい", "正"), True),
-    **dict.fromkeys(("0", "n", "no", "false", "x", "×", "✕", "いいえ", "誤"), False),
-}
 _INSTRUCTIONS = """\
 Fill in the judgement column of your own sheet, without seeing the other sheets or key.csv.
 Write 1 if the term is a kind or an instance of the hypernym, and 0 if it is not.
@@ -116,9 +112,9 @@ def _read_sheet(file: Path, ids: set[str]) -> dict[str, bool]:
         if pair not in ids or pair in verdicts:
             cause = "is there twice" if pair in ids else f"is not in {KEY}"
             raise InputError.at(file, line, f"the id {pair} {cause}. Restore the id column.")
-        if text.lower() not in _VERDICTS:
+        if text.lower() not in VERDICTS:
             raise InputError.at(file, line, f"{text!r} is no judgement. Write 1 or 0.")
-        verdicts[pair] = _VERDICTS[text.lower()]
+        verdicts[pair] = VERDICTS[text.lower()]
     if missing := sorted(ids.difference(verdicts)):
         cause = f"it lacks {len(missing)} of the pairs, such as id {missing[0]}"
         raise InputError.at(file, None, f"{cause}. Judge them too, or take the sheet away.")

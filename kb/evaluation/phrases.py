@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from kb.errors import InputError
-from kb.evaluation.headed import read_columns
+from kb.evaluation.headed import VERDICTS, read_columns
 from kb.evaluation.similarity import Items, occurrences
 from kb.loaders.files import label
 from kb.similarity.counts import Counts
@@ -15,11 +15,6 @@ from kb.table import Table
 
 COLUMNS = ("a", "b", "c", "label")
 UNSURE = "?"
-
-_LABELS = {
-    **dict.fromkeys(("1", "yes", "y", "true", "○", "〇"), True),
-    **dict.fromkeys(("0", "no", "n", "false", "×"), False),
-}
 
 
 def draw_phrases(counts: Counts, size: int, words: Container[str] | None, min_count: int) -> Table:
@@ -47,12 +42,12 @@ def task_two(
     for line, (*words, mark) in read_columns(path, COLUMNS, encoding):
         if mark == UNSURE:
             unsure += 1
-        elif mark.lower() not in _LABELS:
+        elif mark.lower() not in VERDICTS:
             message = f"the label is {mark!r}. Write 1 (c is a hypernym of both), 0, or ? to skip."
             raise InputError.at(label(path), line, message)
         elif all(w in counts.index and frequency[counts.index[w]] >= min_count for w in words):
             rows.append([counts.index[word] for word in words])
-            labels.append(_LABELS[mark.lower()])
+            labels.append(VERDICTS[mark.lower()])
         else:
             rare += 1
     if len(set(labels)) < 2:

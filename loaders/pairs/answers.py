@@ -5,12 +5,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from kb.loaders import files
 from kb.loaders.pairs import headers, limits
 from kb.loaders.pairs.collector import flaw
-from kb.loaders.pairs.grid import Grid
-from kb.loaders.pairs.options import TableOptions
-from kb.loaders.pairs.tables import choose_grid, read_grids
+from kb.loaders.pairs.tables import read_headed
 
 # name: width in the sheet
 SHEET_COLUMNS = {
@@ -64,6 +61,11 @@ class Unapplied(NamedTuple):
     reason: str
 
 
+def choice_of(word: str) -> Choice | None:
+    """What a word such as ○ or Rejected means."""
+    return _CHOICES.get(headers.key(word))
+
+
 def check_code(term: str, hypernym: str) -> str:
     """Ties a row to its pair. The letter keeps a spreadsheet from seeing a number."""
     return "k" + hashlib.sha256(f"{term}\t{hypernym}".encode()).hexdigest()[:8]
@@ -71,19 +73,9 @@ def check_code(term: str, hypernym: str) -> str:
 
 def read_answers(path: Path | str) -> tuple[list[Answer], list[Unapplied]]:
     """Every row of a review sheet, a blank as a skip, and the rows that cannot be understood."""
-
-    def header_row(grid: Grid) -> int | None:
-        return headers.find_header(grid, None, lambda header: all(map(header.has, _REQUIRED)))
-
-    with files.open_bytes(path) as stream:
-        grids = read_grids(path, stream, TableOptions())
-    grid = choose_grid(grids, files.label(path), lambda sheet: header_row(sheet) is not None)
-    header, body = headers.split_at(grid, header_row(grid))
-    if not all(map(header.has, _REQUIRED)):
-        raise grid.error(
-            "it lacks the columns term, hypernym and decision. "
-            "Start from a sheet made by `kb review --to-sheet`."
-        )
+    header, body = read_headed(
+        path, _REQUIRED, "Start from a sheet made by `kb review --to-sheet`."
+    )
     columns = [
         body.column(header.position(body, name, "") if header.has(name) else None)
         for name in (*_REQUIRED, "other hypernym", "check")
@@ -91,8 +83,8 @@ def read_answers(path: Path | str) -> tuple[list[Answer], list[Unapplied]]:
     answers, unapplied = [], []
     for line, term, hypernym, word, other, code in zip(body.lines, *columns, strict=True):
         for name in (term, hypernym, other):
-            limits.require_term(grid.file, line, name)
-        choice = _CHOICES.get(headers.key(word)) if word else Choice.other if other else Choice.skip
+            limits.require_term(body.file, line, name)
+        choice = choice_of(word) if word else Choice.other if other else Choice.skip
         if choice is None:
             reason = f"{word[:50]} is not one of: {', '.join(Choice)}"
         elif choice is Choice.skip:
@@ -104,7 +96,7 @@ def read_answers(path: Path | str) -> tuple[list[Answer], list[Unapplied]]:
         elif choice is Choice.not_a_term and other:
             reason = "it is marked as not a term, and also given a hypernym"
         else:
-            reason = flaw(other, grid.mangled)
+            reason = flaw(other, body.mangled)
         if choice is None or reason:
             unapplied.append(Unapplied(line, term, hypernym, reason or ""))
         else:

@@ -16,33 +16,20 @@ _WORDS = {
     "hyponym": "hyponym hyponyms 下位語 下位概念 narrower narrowerterm child childname childterm "
     "childcategory 子カテゴリ 子カテゴリ名 子分類 subclass subcategory サブカテゴリ 下位 子",
     "name": "term terms 用語 見出し語 name 名称 名前 word words 単語 語 語句 keyword keywords "
-    "キーワード 商品名 品名 productname label noun 名詞 query クエリ 検索語",
+    "キーワード 商品名 品名 productname label noun 名詞 query クエリ 検索語 見出し 表層形 表記",
     "category": "categoryname カテゴリ名 分類名 ジャンル名 category カテゴリ 分類 ジャンル class",
     "path": "path categorypath fullpath breadcrumb breadcrumbs パス カテゴリパス パンくず 階層",
     "id": "id categoryid カテゴリid ジャンルid 分類id code コード カテゴリコード 分類コード",
     "parent_id": "parentid parentcategoryid parentcode 親id 親カテゴリid 親ジャンルid 親分類id "
     "親コード 親カテゴリコード 親分類コード 上位id",
     "score": "score スコア probability 確率 confidence",
-    "status": "status decision",
+    "status": "status decision ステータス 採否 判定",
     "sense": "sense",
     "other": "count frequency freq note notes remarks comment source 頻度 件数 備考 メモ 読み no",
 }
 _ROLES = {w: (role, n) for role, words in _WORDS.items() for n, w in enumerate(words.split())}
 # These are ordinary terms too, so they head a column only where a header is expected.
-_PLAIN_WORDS = {
-    "親",
-    "子",
-    "上位",
-    "下位",
-    "語",
-    "名前",
-    "名称",
-    "単語",
-    "用語",
-    "名詞",
-    "語句",
-    "分類",
-}
+_PLAIN_WORDS = "親 子 上位 下位 語 名前 名称 単語 用語 名詞 語句 分類 見出し 表記 判定"
 _LEVEL = re.compile(
     r"(?:([大中小細])(?:分類|カテゴリ|項目|ジャンル)|第(\d+)(?:階層|分類|カテゴリ)"
     r"|(?:level|lv|l|category|cat|カテゴリ|分類|階層|レベル|ジャンル)(\d+))"
@@ -62,7 +49,7 @@ def known_count(cells: Iterable[str]) -> int:
 
 
 def is_plain_word(cell: str) -> bool:
-    return key(cell) in _PLAIN_WORDS
+    return key(cell) in _PLAIN_WORDS.split()
 
 
 @dataclass(frozen=True)

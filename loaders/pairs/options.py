@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kb.loaders.errors import InputError
+
 
 class Separator(StrEnum):
     tab = "tab"
@@ -30,6 +32,12 @@ class TableOptions:
     quotes: Quotes | None = None
     sheet: str | None = None
     header_line: int | None = None  # 0: there is no header
+
+    def __post_init__(self) -> None:
+        choices = {"separator": Separator, "quotes": Quotes, "underscores": Underscores}
+        for name, kind in choices.items():
+            if (value := getattr(self, name, None)) not in (None, *kind):
+                raise InputError(f"{name} cannot be {value!r}. Give one of {', '.join(kind)}.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from kb.loaders.errors import InputError
 from kb.loaders.memory import collector_paused
 from kb.loaders.names import normalise
 from kb.loaders.pairs import headers, layouts, trees
+from kb.loaders.pairs.answers import Choice, choice_of
 from kb.loaders.pairs.collector import Collector
 from kb.loaders.pairs.grid import Grid
 from kb.loaders.pairs.headers import Header
@@ -21,7 +22,8 @@ from kb.loaders.rows import Pair, PairSet
 
 __all__ = ["PairOptions", "read_pairs"]
 
-_RDF_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|rdf:RDF)")
+_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|!DOCTYPE|rdf:RDF)")
+_RDF_NAMESPACE = b"http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _TURTLE = re.compile(
     rb"(\xef\xbb\xbf)?(\s|#[^\n]*+)*+(@?(prefix\s+\S*:|base)\s*<|<\w+:[^>\s]*>\s+(<|a\s))",
     re.IGNORECASE,
@@ -61,7 +63,7 @@ def read_pairs(path: Path | str, options: PairOptions | None = None) -> PairSet:
 
 
 def _rdf_syntax(suffix: str, start: bytes) -> str | None:
-    if _RDF_XML.match(start):
+    if _XML.match(start) and _RDF_NAMESPACE in start:
         return "xml"
     return "turtle" if suffix in (".ttl", ".nt") or _TURTLE.match(start) else None
 
@@ -71,6 +73,11 @@ def _read_grid(grid: Grid, options: PairOptions) -> PairSet:
     collector = Collector(grid.file, grid.mangled)
     row = layouts.header_row(grid, options)
     header, body = headers.split_at(grid, row)
+    if header.has("decision") and header.has("other hypernym") and not options.hypernym_column:
+        raise grid.error(
+            "it is a review sheet, whose undecided rows would pass for true. "
+            "Apply it with `kb review --from-sheet`, or give --hypernym-column to load it as pairs."
+        )
     layout = layouts.find_layout(header, body, options)
     collector.note(
         f"{grid.form}, {'' if header.names else 'no header, '}{_describe(layout, header)}"
@@ -162,15 +169,22 @@ def _read_columns(header: Header, body: Grid, columns: PairColumns, collector: C
         collector.note(f"{unread:,} scores are no numbers; their pairs are read without one")
     statuses = body.column(header.find("status"))
     if unreviewed := statuses.count("acquired"):
-        collector.note(f"{unreviewed:,} rows are marked as acquired: --acquired loads for review")
+        collector.note(
+            f"{unreviewed:,} rows are marked as acquired, and load as taxonomy unless you give "
+            "--acquired"
+        )
+    refusals = {s for s in set(statuses) if choice_of(s) in (Choice.reject, Choice.not_a_term)}
     hyponyms, hypernyms = body.column(columns.hyponym), body.column(columns.hypernym)
     senses = body.column(header.find("sense"))
     rows = zip(hyponyms, hypernyms, scores, senses, statuses, body.lines, strict=True)
     for row, (hyponym, hypernym, score, sense, status, line) in enumerate(rows):
-        if status in ("rejected", "reject", "not a term"):
+        if status in refusals:
             collector.set_aside(line, "marked as rejected", body.text(row))
-        elif reason := collector.add(Pair(hyponym, hypernym, score, "", sense, "", line)):
-            collector.set_aside(line, reason, body.text(row))
+            continue
+        for one in sense.split("; "):  # as an export joins them
+            if reason := collector.add(Pair(hyponym, hypernym, score, "", one, "", line)):
+                collector.set_aside(line, reason, body.text(row))
+                break
 
 
 def _read_chains(body: Grid, collector: Collector) -> None:

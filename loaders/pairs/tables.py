@@ -3,21 +3,44 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
 from kb.loaders import files
 from kb.loaders.errors import InputError
-from kb.loaders.pairs import limits
+from kb.loaders.pairs import headers, limits
 from kb.loaders.pairs.delimited import read_delimited
 from kb.loaders.pairs.grid import Grid
+from kb.loaders.pairs.headers import Header
 from kb.loaders.pairs.options import TableOptions
 
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(
+    r"\s*<(\?xml\s|!doctype\s|!--|(html|table)[\s>]|[\w:]+\s+xmlns)", re.IGNORECASE
+)
 _JSON_LINES = re.compile(r'\s*\{\s*"')
 _JSON_ARRAY = re.compile(r'\s*\[\s*(\{\s*"|"|\]?\s*$)')
+
+
+def read_headed(
+    path: Path | str, names: Sequence[str], fix: str, encoding: str | None = None
+) -> tuple[Header, Grid]:
+    """The header that has all these column names, and the rows below it."""
+
+    def header_row(grid: Grid) -> int | None:
+        return headers.find_header(grid, None, lambda header: all(map(header.has, names)))
+
+    with files.open_bytes(path) as stream:
+        grids = read_grids(path, stream, TableOptions(encoding=encoding))
+    grid = choose_grid(grids, files.label(path), lambda sheet: header_row(sheet) is not None)
+    header, body = headers.split_at(grid, header_row(grid))
+    if not all(map(header.has, names)):
+        raise grid.error(
+            f"it needs a header row that names the columns {', '.join(names)}. {fix}", 0
+        )
+    return header, body
 
 
 def read_grids(path: Path | str, stream: io.BufferedReader, options: TableOptions) -> list[Grid]:
@@ -29,6 +52,12 @@ def read_grids(path: Path | str, stream: io.BufferedReader, options: TableOption
         return read_workbook(file, stream.read(), options.sheet)
     with files.decoded(stream, file, options.encoding, None) as text:
         first = text.readline(limits.MAX_ROW_LENGTH + 1)
+        if _MARKUP.match(first) and not options.separator:
+            message = (
+                "it is XML or HTML, not a table. Save it as .xlsx or CSV or, if it is a "
+                "Wikipedia dump, give it to `kb load wikipedia` or `kb build --wikipedia`."
+            )
+            raise InputError.at(file, None, message)
         may_be_json = suffix not in (".csv", ".tsv") and not options.separator
         if may_be_json and _JSON_ARRAY.match(first) and (suffix == ".json" or "\t" not in first):
             return [_records(file, enumerate(_parse(file, 1, first + text.read()), 1))]

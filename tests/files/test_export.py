@@ -168,3 +168,16 @@ def test_a_refusal_leaves_the_old_file(base, saved):
         with pytest.raises(InputError, match=message):
             base.export(form, path, **options)
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_each_of_several_senses_loads_back(saved):
+    with (path := saved("")).open("wb") as file:
+        tables.write_tsv(Selection([Edge("作品", "高瀬川", senses=["小説", "映画"])]), file)
+    assert [pair.sense for pair in read_pairs(path).pairs] == ["小説", "映画"]
+
+
+@pytest.mark.parametrize(("form", "name"), [("tsv", "a.xlsx"), ("tsv", "a.CSV"), ("xlsx", "a.csv")])
+def test_a_name_that_would_mislead_excel_is_refused(base, tmp_path, form, name):
+    with pytest.raises(InputError, match="name"):
+        base.export(form, tmp_path / name)
+    assert not (tmp_path / name).exists()

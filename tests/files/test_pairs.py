@@ -274,3 +274,28 @@ def test_real_taxonomies(shared, name):
     path = shared / "data/attach" / name / "taxonomy.tsv"
     lines = path.read_text(encoding="utf-8").splitlines()[1:]
     assert pairs(path) == [tuple(map(normalise, line.split("\t"))) for line in lines]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<mediawiki xmlns="http://example.org/">\n<page>\n<title>犬</title>\n</page>\n',
+        '<?xml version="1.0"?>\n<graphml>\n<node id="犬"/>\n</graphml>\n',
+        "<html>\n<table>\n<tr><td>犬</td><td>柴犬</td></tr>\n</table>\n",
+    ],
+)
+def test_markup_is_not_read_as_paths(saved, text):
+    with pytest.raises(InputError, match="XML or HTML"):
+        read_pairs(saved(text))
+
+
+@pytest.mark.parametrize("word", ["Rejected", "×", "却下", "Not a term"])
+def test_a_dictionarys_sheet_keeps_its_rejected_rows_out(saved, word):
+    text = f"表記,読み,上位語,判定\n柴犬,しばいぬ,犬,○\n三毛,みけ,犬,{word}\n狆,ちん,犬,\n"
+    assert pairs(saved(text)) == [("犬", "柴犬"), ("犬", "狆")]
+
+
+@pytest.mark.parametrize("option", [{"separator": ","}, {"quotes": "no"}, {"underscores": "_"}])
+def test_an_unknown_choice_names_the_known_ones(option):
+    with pytest.raises(InputError, match="Give one of"):
+        PairOptions(**option)

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 import pytest
 from python_calamine import CalamineWorkbook
 
+from kb import InputError
+
 GUESSES = {"甲斐犬": 0.9, "狆": 0.8, "三毛": 0.7, "の犬": 0.6, "=狼": 0.5, "007": None}
 
 
@@ -165,3 +167,17 @@ def test_the_next_review_applies_the_answers_of_a_killed_one(queued, run):
     assert "interrupted" in run("review").err
     assert decided(queued) == {("甲斐犬", "IS_A", "犬"), ("狆", "REJECTED", "犬")}
     assert list((queued.home.path / "review").iterdir()) == []
+
+
+def test_no_sheet_is_written_for_an_empty_queue(queued, run, tmp_path):
+    result = run("review", "--to-sheet", tmp_path / "a.xlsx", "--min-probability", 1)
+    assert (result.code, result.err) == (0, "Nothing that passes the filter waits for review.\n")
+    assert not (tmp_path / "a.xlsx").exists()
+
+
+def test_nothing_accepts_the_whole_queue_by_mistake(queued, saved):
+    with pytest.raises(InputError, match="--from-sheet"):
+        queued.load_pairs([fill_in(queued, saved, {})])
+    with pytest.raises(InputError, match="probability"):
+        queued.accept_above(None)
+    assert waiting(queued) == list(GUESSES)
