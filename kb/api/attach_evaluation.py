@@ -1,13 +1,13 @@
 """How well terms are placed: against a gold file, or by blind judges."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kb.acquisition.methods import BASELINES, METHODS, PAPER_METHODS, RANKER, require_method
 from kb.api.placing import Placing
 from kb.errors import InputError, KBError
+from kb.evaluation.extras import require_plotting
 from kb.progress import log
 from kb.table import Table
 
@@ -98,7 +98,6 @@ class AttachEvaluation(Placing):
 
 
 def _require_plot(file: Path) -> None:
-    if not find_spec("matplotlib"):
-        raise KBError("--plot needs matplotlib. Run: pip install 'japanese-isa-kb[plot]'")
+    require_plotting()
     if file.suffix.lower() not in (".png", ".svg", ".pdf") or not file.parent.is_dir():
         raise InputError.at(file, None, "give a .png, .svg or .pdf file in a folder that exists.")

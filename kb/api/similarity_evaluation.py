@@ -1,12 +1,12 @@
 """Aizawa's (2008) two experiments on the loaded text."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.core import Core
-from kb.errors import InputError, KBError
+from kb.errors import InputError
+from kb.evaluation.extras import require_plotting
 from kb.progress import log
 from kb.table import Table
 
@@ -101,8 +101,7 @@ class SimilarityEvaluation(Core):
 
 
 def _plot_folder(path: Path | str) -> Path:
-    if not (find_spec("matplotlib") and find_spec("matplotlib_fontja")):
-        raise KBError("Plots need an extra. Run: pip install 'japanese-isa-kb[plot]'")
+    require_plotting()
     folder = Path(path)
     if folder.is_file():
         raise InputError.at(folder, None, "it is a file. Give --plots a folder.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kb import KnowledgeBase
-from kb.cli.options import DryRunOption, FormatOption, HomeOption, SchedulerOption
+from kb.cli.options import DryRunOption, EncodingOption, FormatOption, HomeOption, SchedulerOption
 from kb.cli.output import say, show
 from kb.cli.pair_options import with_file_options
 from kb.cli.summaries import show_sources, tell_change, tell_source
@@ -96,9 +96,7 @@ def load_corpus(
     source: Source = None,
     replace: Replace = False,
     text_column: TextColumnOption = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as cp932. Default: detected.")
-    ] = None,
+    encoding: EncodingOption = None,
     user_dictionary: UserDictionaryOption = None,
     sentences: SentencesOption = False,
     partial: PartialOption = False,

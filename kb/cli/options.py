@@ -18,6 +18,9 @@ FormatOption = Annotated[
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")
 ]
+EncodingOption = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="Such as cp932. Default: detected.")
+]
 MethodOption = Annotated[
     str | None,
     typer.Option(

@@ -7,7 +7,7 @@ import typer
 
 from kb import KnowledgeBase, Table
 from kb.api.similarity_evaluation import MIN_COUNT
-from kb.cli.options import FormatOption, HomeOption
+from kb.cli.options import EncodingOption, FormatOption, HomeOption
 from kb.cli.output import Format, choose, say, show
 
 Measures = Annotated[
@@ -34,7 +34,6 @@ Plots = Annotated[
     Path | None,
     typer.Option(metavar="FOLDER", help="Also draw frequency bias, and F against β and N."),
 ]
-Encoding = Annotated[str | None, typer.Option(help="The file's encoding. Default: detected.")]
 
 
 def evaluate_similarity(
@@ -51,7 +50,7 @@ def evaluate_similarity(
     ] = "auto",
     min_count: MinCount = MIN_COUNT,
     plots: Plots = None,
-    encoding: Encoding = None,
+    encoding: EncodingOption = None,
     form: FormatOption = None,
     home: HomeOption = None,
 ) -> None:
@@ -77,7 +76,7 @@ def evaluate_phrases(
     noise: Noises = None,
     min_count: MinCount = MIN_COUNT,
     plots: Plots = None,
-    encoding: Encoding = None,
+    encoding: EncodingOption = None,
     form: FormatOption = None,
     home: HomeOption = None,
 ) -> None:
@@ -104,7 +103,7 @@ def draw_phrases(
         Path | None, typer.Option(help="Draw only phrases whose words are all in this thesaurus.")
     ] = None,
     min_count: MinCount = MIN_COUNT,
-    encoding: Encoding = None,
+    encoding: EncodingOption = None,
     form: FormatOption = None,
     home: HomeOption = None,
 ) -> None:

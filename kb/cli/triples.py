@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kb.cli.loading import PartialOption, TextColumnOption, UserDictionaryOption
-from kb.cli.options import SchedulerOption
+from kb.cli.options import EncodingOption, SchedulerOption
 from kb.cli.output import Format, show_rows
 from kb.cluster import on_cluster
 from kb.loaders.corpus.options import TextOptions
@@ -16,9 +16,7 @@ from kb.loaders.corpus.options import TextOptions
 def extract_triples(
     file: Annotated[Path, typer.Argument(help="A corpus file, or - for standard input.")],
     text_column: TextColumnOption = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as cp932. Default: detected.")
-    ] = None,
+    encoding: EncodingOption = None,
     user_dictionary: UserDictionaryOption = None,
     partial: PartialOption = False,
     scheduler: SchedulerOption = None,
