@@ -61,11 +61,8 @@ Hashes = NDArray[np.int64]
 @dataclass(frozen=True)
 class TextLoad:
     id: str  # the same for the same documents and options, whatever the files are called
-    files: int
     documents: int  # distinct ones
     new_documents: int  # those that had to be parsed
-    repeated_documents: int  # copies within the load, which count once
-    characters: int
 
 
 class _HashSet:
@@ -153,21 +150,19 @@ def _lock(store: Path) -> FileLock:
 
 
 class _Intake:
-    """Sorts the documents of one load into those to parse, those known and repeats."""
+    """Notes the documents of one load, and picks those that are yet to be parsed."""
 
     def __init__(self, parts: Sequence[Path]) -> None:
         stored = [_hashes(part / "documents.parquet") for part in parts]
         self._parsed = _HashSet(np.concatenate(stored) if stored else None)
         self.held = _HashSet()
-        self.new = self.repeated = self.characters = 0
+        self.new = 0
 
     def shard(self, batch: Sequence[Document], dictionary: Path | None) -> Shard:
         hashes = np.array([_hash(body) for _line, body in batch], np.int64)
-        first = self.held.add(hashes)
+        self.held.add(hashes)
         new = np.flatnonzero(self._parsed.add(hashes))
         self.new += len(new)
-        self.repeated += int((~first).sum())
-        self.characters += sum(size_of(batch[at].body) for at in np.flatnonzero(first).tolist())
         return Shard(hashes[new].tolist(), [batch[at].body for at in new.tolist()], dictionary)
 
 
@@ -233,7 +228,7 @@ def count_text(
         (store / "loads").mkdir(exist_ok=True)
         with replacing(_load_file(store, load_id)) as draft:
             pq.write_table(pa.table({"document": held}, metadata={"options": record}), draft)
-    return TextLoad(load_id, len(files), len(held), intake.new, intake.repeated, intake.characters)
+    return TextLoad(load_id, len(held), intake.new)
 
 
 def merge_counts(
@@ -242,7 +237,7 @@ def merge_counts(
     """Write the `Counts` of all documents that any of the loads holds, each counted once.
 
     A variant's counts go to its term. Of loads that hold a document under different user
-    dictionaries, the last one listed decides.
+    dictionaries, the last one listed decides. Past `merge.CEILINGS`, the best-attested stay.
     """
     with _lock(store):
         files = [_load_file(store, load_id) for load_id in load_ids]
@@ -253,12 +248,8 @@ def merge_counts(
         parts = [
             part for setting in sorted({s for _, s in loads}) for part in _parts(store, setting)
         ]
-        out.parent.mkdir(parents=True, exist_ok=True)
-        stored = sum(file.stat().st_size for part in parts for file in part.iterdir())
-        require_room("Merging counts", out.parent, disk=stored)
-        with replacing(out) as draft:
-            sentences = any(option["sentences"] for option in options)
-            merge_parts(loads, parts, aliases, draft, sentences=sentences)
+        sentences = any(option["sentences"] for option in options)
+        merge_parts(loads, parts, aliases, out, sentences=sentences)
 
 
 def extract_triples(

@@ -67,21 +67,27 @@ def merged(home: Home, writer: "Writer") -> "Counts":
         raise InputError("No text is loaded. Add some with `kb load corpus PATH`.")
     folder = home.counts / fingerprint(history)
     if not folder.exists():
-        home.counts.mkdir(exist_ok=True)
         aliases = writer.view.aliases(row.hyponym for row in writer.active_rows(*ALIASES))
-        with replacing(folder) as draft:
-            merge_counts(home.text, text_ids(history), aliases, draft)
+        merge_counts(home.text, text_ids(history), aliases, folder)
     return Counts(folder)
+
+
+def _drop_drafts(home: Home) -> None:
+    """Delete what a merge that was stopped has left to go on from."""
+    for folder in filter(Path.is_dir, home.counts.glob(".draft-*")):
+        shutil.rmtree(folder)
 
 
 def forget_if_unloaded(home: Home, writer: "Writer") -> None:
     """Stop answering from merged counts once none of their text is loaded."""
     if not writer.staged and not text_ids(writer.view.history):
         (home.counts / "current").unlink(missing_ok=True)
+        _drop_drafts(home)
 
 
 def adopt(home: Home, counts: "Counts") -> None:
     """Make these counts current. The last ones stay, as another command may be reading them."""
+    _drop_drafts(home)
     previous = current_name(home)
     if previous == counts.folder.name:
         return

@@ -151,7 +151,7 @@ def test_product_titles_have_terms_and_contexts(store):
 
 def test_a_document_counts_once_while_any_load_holds_it(store):
     old = store.load(store.write("old.txt", "犬が走る。\n猫が走る。\n犬が走る。"))
-    assert (old.documents, old.repeated_documents) == (2, 1)
+    assert old.documents == 2
     assert store.load(store.folder / "old.txt").new_documents == 0
     new = store.load(store.write("new.txt", "猫が走る。\n馬が走る。"))
     assert new.new_documents == 1
