@@ -9,7 +9,7 @@ MAX_SENTENCE = 500  # characters; longer runs are cut, as attachment is quadrati
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 # NUL would end MeCab's input without a word, and lone surrogates cannot be encoded for it.
-_BREAKS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+BREAKS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 # NFKC is slow, so it sees only the runs outside ASCII, kana and common kanji.
 _UNUSUAL = re.compile("[^\x00-\x7f、。「-』ぁ-ゖァ-ー一-鿿]+")
 _COMBINING = re.compile("[\u0300-\u036f\u3099\u309a]")
@@ -41,7 +41,7 @@ def clean(text: str) -> str:
     """NFKC text with one kind of comma and full stop, and no controls, HTML or URLs."""
     if "<" in text or "&" in text or "\x1b" in text:
         text = _ENTITY.sub(_unescaped, _INLINE_MARKUP.sub("", _BLOCK_TAG.sub("\n", text)))
-    text = _UNUSUAL.sub(_compatible, _BREAKS.sub("\n", text))
+    text = _UNUSUAL.sub(_compatible, BREAKS.sub("\n", text))
     if _COMBINING.search(text):
         text = unicodedata.normalize("NFKC", text)
     text = _ADDRESS.sub(" ", text)

@@ -4,8 +4,9 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import local
 from typing import NamedTuple
 
 import fugashi
@@ -13,6 +14,7 @@ import ipadic
 
 from kb.loaders.errors import InputError
 from kb.loaders.text import lexicon
+from kb.loaders.text.sentences import BREAKS, pieces
 
 
 class Word(NamedTuple):
@@ -126,7 +128,9 @@ def _read_word(line: str) -> Word:
     if line == "EOS":
         return END
     surface, _, features = line.partition("\t")
-    pos, detail, subdetail, _, _, form, lemma, *readings = features.split(",")
+    cells = features.split(",")
+    cells += "*" * (7 - len(cells))  # a user's compiled dictionary may have fewer
+    pos, detail, subdetail, _, _, form, lemma, *readings = cells
     if _WIDENED.search(surface):
         surface = surface.translate(_NARROW)
     pos, detail, subdetail, form = map(sys.intern, (pos, detail, subdetail, form))
@@ -134,6 +138,21 @@ def _read_word(line: str) -> Word:
         lemma = surface
     letter = _letter(surface, pos, detail, subdetail, form, lemma)
     return Word(surface, pos, detail, subdetail, form, lemma, bool(readings), letter)
+
+
+def _tagger(dictionary: Path | None) -> fugashi.GenericTagger:
+    if not dictionary:
+        return fugashi.GenericTagger(ipadic.MECAB_ARGS)
+    dictionary.stat()  # a missing file is not a damaged one
+    # MeCab takes a comma in the path for the start of a second dictionary.
+    with TemporaryDirectory() as scratch:
+        link = Path(scratch, "user.dic")
+        link.symlink_to(dictionary.resolve())
+        try:
+            return fugashi.GenericTagger(f"{ipadic.MECAB_ARGS} -u {shlex.quote(str(link))}")
+        except RuntimeError as error:
+            message = "MeCab cannot use this dictionary. Compile it for IPADIC in UTF-8."
+            raise InputError.at(dictionary, None, message) from error
 
 
 class Tokeniser(dict[str, int]):
@@ -147,14 +166,7 @@ class Tokeniser(dict[str, int]):
         super().__init__()
         self.words: list[Word] = []  # by code
         self.letters = bytearray()  # likewise
-        extra = f" -u {shlex.quote(str(dictionary))}" if dictionary else ""
-        try:
-            self._parse = fugashi.GenericTagger(ipadic.MECAB_ARGS + extra).parse
-        except RuntimeError as error:
-            if not dictionary:
-                raise
-            message = "MeCab cannot use this dictionary. Compile it for IPADIC in UTF-8."
-            raise InputError.at(dictionary, None, message) from error
+        self._parse = _tagger(dictionary).parse
 
     def __missing__(self, line: str) -> int:
         word = _read_word(line)
@@ -186,11 +198,10 @@ def widen(text: str) -> str:
 
 
 MAX_VOCABULARY = 200_000  # distinct morphemes kept
+# MeCab gives up when a path's cost passes 2**31, at up to 2**16 a word, and fugashi then crashes.
+_MAX_INPUT = 30_000  # characters
 
-
-@cache
-def _shared() -> Tokeniser:
-    return Tokeniser()
+_kept = local()  # a tokeniser serves one thread
 
 
 def words(text: str) -> list[Word]:
@@ -199,10 +210,10 @@ def words(text: str) -> list[Word]:
     >>> [word.surface for word in words("大分麦焼酎")]
     ['大分', '麦', '焼酎']
     """
-    tokeniser = _shared()
+    if not hasattr(_kept, "tokeniser"):
+        _kept.tokeniser = Tokeniser()
+    tokeniser: Tokeniser = _kept.tokeniser
     if len(tokeniser) > MAX_VOCABULARY:
         tokeniser.forget()
-    line = " ".join(text.replace("\0", " ").split())
-    return tokeniser.decode(
-        map(tokeniser.__getitem__, tokeniser.printed([line])[0].split("\n")[:-1])
-    )
+    printed = tokeniser.printed(pieces(" ".join(BREAKS.sub(" ", text).split()), _MAX_INPUT))
+    return tokeniser.decode(tokeniser[line] for lines in printed for line in lines.split("\n")[:-1])
