@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache, partial
+from importlib.metadata import version
 from typing import Any, TypeVar
 
 from kb.errors import InputError, KBError
@@ -14,6 +16,8 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60  # of waiting for a worker, when there is none
+# Dask compares its own packages only. These decide what a shard gives.
+_PACKAGES = ("japanese-isa-kb", "fugashi", "ipadic")
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
 
@@ -62,6 +66,27 @@ def in_use() -> bool:
     return _client.get() is not None
 
 
+@cache
+def _releases() -> str:
+    return ", ".join(f"{package} {version(package)}" for package in _PACKAGES)
+
+
+def _on_worker(releases: str, work: Callable[[], Result]) -> Result:
+    # Checked for each shard, as a worker may join at any time.
+    if releases != _releases():
+        raise KBError(
+            f"A Dask worker has {_releases()}, and this machine has {releases}. "
+            "Install the same releases everywhere, and restart the workers."
+        )
+    try:
+        return work()
+    except (FileNotFoundError, PermissionError) as error:
+        raise KBError(
+            f"A Dask worker cannot use a file ({error}). Run the workers as the same user, with "
+            "the inputs and the home at the same paths."
+        ) from error
+
+
 def map_remotely(function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
     """Yield the cluster's results in order. Dask runs a lost worker's shards again elsewhere."""
     client = _client.get()
@@ -73,7 +98,10 @@ def map_remotely(function: Callable[[Shard], Result], shards: Iterable[Shard]) -
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         return future.result()
 
-    yield from map_ahead(client.get_executor(pure=False), function, shards, 2 * threads, result)
+    # Dask would search a bare shard's lists, item by item, for tasks and futures.
+    work = (partial(function, shard) for shard in shards)
+    executor = client.get_executor(pure=False)
+    yield from map_ahead(executor, partial(_on_worker, _releases()), work, 2 * threads, result)
 
 
 def map_ahead(

@@ -57,6 +57,17 @@ def heavy_stages(folder):
     return pairs, counts.nouns, cells, near.indices.tolist(), near.weights.tolist()
 
 
+def test_a_worker_of_another_release_is_refused(scheduler, monkeypatch):
+    monkeypatch.setattr("kb.cluster._releases", lambda: "japanese-isa-kb 0.0")
+    with pytest.raises(KBError, match="same releases"), on_cluster(scheduler[0]):
+        list(map_shards(abs, [1]))
+
+
+def test_a_file_that_a_worker_cannot_see_is_named(scheduler, tmp_path):
+    with pytest.raises(KBError, match=r"unshared.*same paths"), on_cluster(scheduler[0]):
+        list(map_shards(os.stat, [tmp_path / "unshared"]))
+
+
 def test_the_cluster_gives_the_local_result_also_when_a_worker_is_killed(
     scheduler, tmp_path, monkeypatch
 ):
