@@ -11,19 +11,7 @@ from kb.loaders.text.contexts import Links
 from kb.loaders.text.nouns import Sort
 from kb.loaders.text.parser import Mask
 
-# Yamada et al. 2011, section 6.5. A is the hyponym.
-PAPER_PATTERNS = (
-    "AなどのB",
-    "AなどB",
-    "AのほかB",
-    "Aの他B",
-    "AというB",
-    "AっていうB",
-    "Aに似たB",
-    "Aと呼ばれるB",
-    "Aって呼ばれるB",
-)
-# A's tail, where A depends on B.
+# A is the hyponym. Its tail, where it depends on B.
 _DIRECT = {
     "AなどのB": ("などの",),
     "AというB": ("という", "と言う"),

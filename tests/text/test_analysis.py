@@ -14,7 +14,7 @@ from kb.loaders.text import parser as parser_module
 from kb.loaders.text.attachment import Model
 from kb.loaders.text.contexts import Kind, Links, contexts
 from kb.loaders.text.parser import Parser
-from kb.loaders.text.patterns import PAPER_PATTERNS, coordinations, hypernym_patterns
+from kb.loaders.text.patterns import coordinations, hypernym_patterns
 from kb.loaders.text.phrases import phrases, surface
 from kb.loaders.text.sentences import MAX_SENTENCE, pieces, split_sentences
 from kb.loaders.text.training import accuracy, read_knp, train
@@ -23,6 +23,18 @@ from kb.loaders.text.triples import arguments
 from kb.pipeline.corpus import extract_triples
 
 PARSER = Parser()
+# Yamada et al. 2011, section 6.5. A is the hyponym.
+PAPER_PATTERNS = (
+    "AなどのB",
+    "AなどB",
+    "AのほかB",
+    "Aの他B",
+    "AというB",
+    "AっていうB",
+    "Aに似たB",
+    "Aと呼ばれるB",
+    "Aって呼ばれるB",
+)
 
 
 def parse(text):
