@@ -150,25 +150,27 @@ class Store:
 
     @contextmanager
     def database_lock(self) -> Iterator[None]:
-        """Hold the lock node in an open transaction, which the server ends if we die."""
+        """Keep writers from other homes and machines out of the database."""
         graph = self.connect()
 
         def say_who() -> None:
             with suppress(KBError):
-                log.info("Waiting for another writer: %s.", self._state(graph).get("writer"))
+                # Not `_state`, whose failure would close the connection on which we wait.
+                for state in graph.read(internal("state")).column("state"):
+                    log.info("Waiting for another writer: %s.", state.get("writer", "unknown"))
 
-        with graph.session() as session:
-            transaction = session.begin_transaction(timeout=0)
+        with ExitStack() as held:
             notice = threading.Timer(_PATIENCE, say_who)
             notice.start()
             try:
-                transaction.run(internal("take_lock")).consume()
+                held.enter_context(graph.locked(internal("take_lock")))
             finally:
                 notice.cancel()
-            if self.server is None:  # elsewhere the lock file names the writer
+            # Elsewhere the lock file names the writer. In a cluster, this write also makes our
+            # reads wait for all that the writer before us committed.
+            if self.server is None:
                 graph.write(internal("set_state"), state={"writer": _who()})
             yield
-            transaction.rollback()
 
     def _recover(self) -> None:
         from filelock import Timeout

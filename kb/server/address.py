@@ -19,6 +19,11 @@ class Address:
     password: str = field(repr=False)
     database: str
 
+    @property
+    def routed(self) -> bool:
+        """Whether the driver chooses among the servers of a cluster."""
+        return self.bolt.lower().startswith("neo4j")
+
     @staticmethod
     def from_environment() -> "Address | None":
         """The server of the user's own that KB_NEO4J_* name, if any."""
@@ -50,4 +55,10 @@ def _check_uri(uri: str) -> None:
     if not valid:
         raise InputError(
             "KB_NEO4J_URI is no Bolt address. Write it as bolt://HOST:7687 or neo4j+s://HOST."
+        )
+    # The driver would ignore a path, and so write to another database than the one meant.
+    if parts.path.strip("/") or parts.fragment:
+        raise InputError(
+            "KB_NEO4J_URI goes on after the host and port. End it there, "
+            "and name a database in KB_NEO4J_DATABASE."
         )

@@ -28,7 +28,7 @@ def import_csv(
         ["import", "full", settings.DATABASE],
         "--id-type=integer",
         "--array-delimiter=U+001F",
-        "--multiline-fields=true",
+        "--multiline-fields=true",  # slower, but a file's name may hold a line break
         "--bad-tolerance=0",
         f"--max-off-heap-memory={settings.memory_megabytes()}m",
         *inputs,

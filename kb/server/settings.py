@@ -30,7 +30,8 @@ _FIXED = {
     "client.allow_telemetry": "false",
     # Without this, LOAD CSV reads any file of the user's.
     "server.directories.import": "import",
-    # By default every stop idles for ten seconds.
+    # By default every stop idles for ten seconds. No public setting does this; the release is
+    # pinned, and one that lacks the setting refuses to start.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",

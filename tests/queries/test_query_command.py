@@ -3,6 +3,7 @@ import json
 import pytest
 from graphs import snapshot
 
+from kb import InputError
 from kb.cli.querying import parse_parameters
 from kb.graph import saved
 
@@ -50,13 +51,14 @@ def test_other_parameters_are_typed_only_without_loss(assignment, value):
 
 def test_it_writes_only_when_told(small, run):
     before = snapshot(small)
-    for statement in ("MATCH (t:Term) SET t.seen = true", "CREATE INDEX FOR (t:Term) ON (t.seen)"):
+    batched = "MATCH (t:Term {name: '犬'}) CALL (t) { SET t.seen = true } IN TRANSACTIONS"
+    index = "CREATE INDEX FOR (t:Term) ON (t.seen)"
+    for statement in ("MATCH (t:Term) SET t.seen = true", index, batched):
         refused = run("query", statement)
         assert refused.code == 2
         assert "--write" in refused.err
     assert snapshot(small) == before
 
-    batched = "MATCH (t:Term {name: '犬'}) CALL (t) { SET t.seen = true } IN TRANSACTIONS"
     assert "Properties set: 1" in run("query", batched, "--write").err
     assert small.query("MATCH (t:Term {seen: true}) RETURN t.name").rows == [("犬",)]
 
@@ -64,7 +66,9 @@ def test_it_writes_only_when_told(small, run):
 def test_graph_values_become_plain(small):
     (row,) = small.query(
         "MATCH p = (t:Term {name: 'イヌ'})-[r]->() "
-        "RETURN t, r, size(nodes(p)) AS n, {on: [date('2011-12-01')]} AS m, duration('P1D') AS d"
+        "RETURN t, r, size(nodes(p)) AS n, {on: [date('2011-12-01')]} AS m, duration('P1D') AS d, "
+        "$bytes AS b",
+        bytes=b"ab",
     )
     assert row == {
         "t": {"name": "イヌ"},
@@ -72,7 +76,14 @@ def test_graph_values_become_plain(small):
         "n": 2,
         "m": {"on": ["2011-12-01"]},
         "d": "P1D",
+        "b": [97, 98],
     }
+
+
+def test_a_parameter_that_neo4j_has_no_type_for_is_explained(base):
+    for value in (2**70, {1: 2}, {1}):
+        with pytest.raises(InputError, match="parameter cannot be sent"):
+            base.query("RETURN $x", x=value)
 
 
 def test_mistakes_are_explained(base, run):
@@ -86,6 +97,9 @@ def test_mistakes_are_explained(base, run):
         ([" "], "empty"),
         (["score", "-p", "term=犬", "-p", "d=7"], "between 0 and 1"),
         (["RETURN $x", "-p", "x=\udcff"], "broken byte"),
+        (["CALL absent()"], "no procedure"),
+        (["CREATE (:Term {name: 'a'}), (:Term {name: 'a'})", "--write"], "already exists"),
+        (["CREATE (:Term {name: $x})", "-p", "x=" + "犬" * 4000, "--write"], "too large to index"),
     ]:
         result = run("query", *words)
         assert (result.code, result.out) == (2, ""), words

@@ -38,7 +38,8 @@ def test_the_environment_names_a_server(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "uri", ["db:7687", "http://db:7474", "bolt://", "bolt://db:x", "bolt://me:secret@db"]
+    "uri",
+    ["db:7687", "http://db:7474", "bolt://", "bolt://db:x", "bolt://me:secret@db", "bolt://db/kb"],
 )
 def test_a_bad_uri_is_refused_and_not_repeated(monkeypatch, uri):
     monkeypatch.setenv("KB_NEO4J_URI", uri)
