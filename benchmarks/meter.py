@@ -2,10 +2,13 @@
 
 import subprocess
 import sys
+import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
+
+from kb.pipeline.stages import Report
 
 
 def resident(process):
@@ -16,6 +19,40 @@ def resident(process):
             with suppress(psutil.Error):
                 total += one.memory_info().rss
     return total
+
+
+class Meter(Report):
+    """A report that also keeps each stage's peak memory, of this process and all that it starts."""
+
+    def __init__(self):
+        super().__init__()
+        self.peaks, self.stage = {}, ""
+        threading.Thread(target=self.watch, daemon=True).start()
+
+    def watch(self):
+        me = psutil.Process()
+        while True:
+            self.peaks[self.stage] = max(resident(me), self.peaks.get(self.stage, 0))
+            time.sleep(0.2)
+
+    @contextmanager
+    def timing(self, stage):
+        self.stage = stage
+        with super().timing(stage):
+            yield
+        peak = self.peaks.get(stage, 0) / 1e9
+        print(f"{stage}: {self.seconds[stage]:.0f} s, {peak:.1f} GB", file=sys.stderr, flush=True)
+
+    def print_table(self, title):
+        peaks = {stage: self.peaks.get(stage, 0) / 1e9 for stage in self.seconds}
+        print(f"| {title} | Seconds | Peak GB |\n|---|---|---|")
+        for stage, seconds in self.seconds.items():
+            print(f"| {stage} | {seconds:.0f} | {peaks[stage]:.1f} |")
+        print(f"| all | {sum(self.seconds.values()):.0f} | {max(peaks.values()):.1f} |")
+
+
+def disk_used(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def measure(words):

@@ -5,43 +5,18 @@ import logging
 import shutil
 import subprocess
 import sys
-import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
 import synthetic
-from meter import resident
+from meter import Meter, disk_used
 
 from kb import KnowledgeBase
 from kb.graph.batches import Batch
 from kb.pipeline import counting, offers
-from kb.pipeline.changes import Offer
-from kb.pipeline.stages import Report, Settings, Stages
-
-
-class Meter(Report):
-    """A report that also keeps each stage's peak memory, of this process and all that it starts."""
-
-    def __init__(self):
-        super().__init__()
-        self.peaks, self.stage = {}, ""
-        threading.Thread(target=self.watch, daemon=True).start()
-
-    def watch(self):
-        me = psutil.Process()
-        while True:
-            self.peaks[self.stage] = max(resident(me), self.peaks.get(self.stage, 0))
-            time.sleep(0.2)
-
-    @contextmanager
-    def timing(self, stage):
-        self.stage = stage
-        with super().timing(stage):
-            yield
-        peak = self.peaks.get(stage, 0) / 1e9
-        print(f"{stage}: {self.seconds[stage]:.0f} s, {peak:.1f} GB", file=sys.stderr, flush=True)
+from kb.pipeline.changes import Offer, stage
+from kb.pipeline.settings import Settings
+from kb.pipeline.stages import Stages
 
 
 def generate(folder, scale):
@@ -70,7 +45,7 @@ def build(base, data, settings, report):
     text = Offer(Batch("load corpus", "synthetic", digest="synthetic", text="synthetic", rows=1))
     with base.store.writing() as writer:
         with report.timing("pairs"):
-            staged = [(offer, writer.stage(offer.batch, offer.rows)) for offer in (pairs, text)]
+            staged = [stage(writer, offer) for offer in (pairs, text)]
         counts = base.home.counts / counting.fingerprint(writer.view.history)
         if not counts.exists():
             shutil.copytree(data / "counts", counts)
@@ -121,14 +96,8 @@ def main():
     with KnowledgeBase(options.folder / f"home-{options.scale}-{options.method}") as base:
         time_importer(base.store.server, report)
         build(base, data, settings, report)
-        peaks = {stage: report.peaks.get(stage, 0) / 1e9 for stage in report.seconds}
-        print(f"| Synthetic, scale {options.scale}, {options.method} | Seconds | Peak GB |")
-        print("|---|---|---|")
-        for stage, seconds in report.seconds.items():
-            print(f"| {stage} | {seconds:.0f} | {peaks[stage]:.1f} |")
-        print(f"| all | {sum(report.seconds.values()):.0f} | {max(peaks.values()):.1f} |")
-        disk = sum(path.stat().st_size for path in base.home.path.rglob("*") if path.is_file())
-        print(f"\n{base.totals()}; {disk / 1e9:.1f} GB of disk.")
+        report.print_table(f"Synthetic, scale {options.scale}, {options.method}")
+        print(f"\n{base.totals()}; {disk_used(base.home.path) / 1e9:.1f} GB of disk.")
         if importer := getattr(report, "importer", 0):
             ratio = report.seconds["writing"] / importer
             print(f"Writing took {ratio:.2f} times the importer's own {importer:.0f} s.")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from kb.loaders.pairs.options import PairOptions
     from kb.pipeline.corpus import extract_triples
     from kb.pipeline.decisions import Decision
-    from kb.pipeline.stages import Settings
+    from kb.pipeline.settings import Settings
     from kb.pipeline.wikipedia import extract_pairs
     from kb.server.address import Address
 
@@ -39,7 +39,7 @@ _MODULES = {
     "Decision": "pipeline.decisions",
     "KnowledgeBase": "knowledge_base",
     "PairOptions": "loaders.pairs.options",
-    "Settings": "pipeline.stages",
+    "Settings": "pipeline.settings",
     "TextOptions": "loaders.corpus.options",
     "extract_pairs": "pipeline.wikipedia",
     "extract_triples": "pipeline.corpus",

@@ -58,6 +58,7 @@ class Home:
         self.models = self.path / "models"
         self.reports = self.path / "reports"
         self.cache = self.path / "cache"
+        self.checkpoints = self.cache / "checkpoints"
         if self.exists:
             try:
                 version = json.loads(self.manifest.read_bytes())["format"]
@@ -70,6 +71,10 @@ class Home:
     @property
     def exists(self) -> bool:
         return self.manifest.exists()
+
+    def drop_checkpoints(self) -> None:
+        """Forget the finished parts of long stages, once their result is in the graph."""
+        shutil.rmtree(self.checkpoints, ignore_errors=True)
 
     def create(self) -> None:
         """Make the folder a home, unless it is one."""

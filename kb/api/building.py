@@ -8,7 +8,8 @@ from kb.errors import InputError
 from kb.graph.batches import NEIGHBOURS_OF, digest
 from kb.loaders.names import checked_name
 from kb.pipeline import changes, counting, offers
-from kb.pipeline.stages import STAGES, Report, Settings, Stages, inputs_of
+from kb.pipeline.settings import Settings
+from kb.pipeline.stages import Report, Stages, inputs_of
 from kb.progress import log
 
 if TYPE_CHECKING:
@@ -56,18 +57,18 @@ class Building(Loading):
                 # Pair files go first, so that their terms beat the dump's redirects.
                 for offer in read:
                     offer = offers.apart_from_namesakes(offer, writer.view.history)
-                    staged.append((offer, writer.stage(offer.batch, offer.rows)))
+                    staged.append(changes.stage(writer, offer))
                 if dumps:
                     offer = offers.read_dumps(
-                        dumps, writer.view.history, self.home.cache, partial=partial
+                        dumps, writer.view.history, self.home.checkpoints, partial=partial
                     )
-                    staged.append((offer, writer.stage(offer.batch, offer.rows)))
+                    staged.append(changes.stage(writer, offer))
             with report.timing("text"):
                 loads = [counting.read_text(self.home, [path], text_options) for path in texts]
                 if dumps and not texts:
                     source = f"{offers.WIKIPEDIA_SOURCE} text"
                     loads.append(counting.read_text(self.home, dumps, text_options, source, True))
-                staged += [(offer, writer.stage(offer.batch)) for offer in loads]
+                staged += [changes.stage(writer, offer) for offer in loads]
             Stages(self.store, writer, settings, report).run_all(staged)
         return report
 
@@ -117,8 +118,7 @@ class Building(Loading):
             if terms and report.targets < len(terms):
                 left = len(terms) - report.targets
                 log.info("%s terms are already in the taxonomy, or struck out.", f"{left:,}")
-            batch = writer.stage(offer.batch, offer.rows)
-            report.change = changes.describe(writer, [(offer, batch)], dry_run)
+            report.change = changes.describe(writer, [changes.stage(writer, offer)], dry_run)
             if not dry_run:
                 stages.commit()
         changes.write_reports(report.change, self.home.reports)
@@ -161,13 +161,14 @@ class Building(Loading):
         inputs = inputs_of(counts, taxonomy_edges(self.store))
         if not any(batch.action == "acquire" for batch in history.active):
             state.pop("acquired_on", None)
-        stale = [
+        usual = NEIGHBOURS_OF + state.get("measure", "")
+        stages = {"tuned_on": ("tuning", "kb tune"), usual: ("neighbours", "kb similarity")}
+        for key in sorted(state.keys() - {usual}):
+            if key.startswith(NEIGHBOURS_OF):
+                stages[key] = key, f"kb similarity --measure {key.removeprefix(NEIGHBOURS_OF)}"
+        stages["acquired_on"] = "acquisitions", "kb acquire"
+        return [
             f"{name}: run `{command}`"
-            for key, (name, command) in STAGES.items()
-            if state.get(key) != inputs
+            for key, (name, command) in stages.items()
+            if not state.get(key, "").startswith(inputs)
         ]
-        for key, value in sorted(state.items()):
-            measure = key.removeprefix(NEIGHBOURS_OF)
-            if measure not in (key, state.get("measure")) and not value.startswith(inputs):
-                stale.append(f"{key}: run `kb similarity --measure {measure}`")
-        return stale

@@ -81,14 +81,17 @@ class Loading(Core):
             offer = offers.read_dumps(
                 paths,
                 history,
-                self.home.cache,
+                self.home.checkpoints,
                 source,
                 threshold=threshold,
                 model=model,
                 partial=partial,
                 deepen=deepen,
             )
-            return changes.apply(writer, [offer], self.home.reports, dry_run)
+            change = changes.apply(writer, [offer], self.home.reports, dry_run)
+            if not dry_run:
+                self.home.drop_checkpoints()
+            return change
 
     def load_corpus(
         self,

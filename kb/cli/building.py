@@ -22,7 +22,8 @@ from kb.cluster import on_cluster
 from kb.loaders.corpus.options import TextOptions
 from kb.loaders.pairs.options import PairOptions, TermOptions
 from kb.pipeline.offers import ACQUISITIONS_SOURCE
-from kb.pipeline.stages import MOST_NEIGHBOURS, Report, Settings
+from kb.pipeline.settings import MOST_NEIGHBOURS, Settings
+from kb.pipeline.stages import Report
 from kb.table import Table
 
 Threshold = Annotated[

@@ -4,8 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from kb.graph.batches import DECISIONS, Assertion, History, Kind
 
@@ -17,7 +18,6 @@ OUR_PROPERTIES = frozenset(
     | {"score", "probability", "method", "neighbours"}
 )
 MAX_ARTICLES = 20  # named on one edge; the batches keep them all
-_BARE = (None, "", "", "")  # no score, origin, sense or article
 
 
 class Edge(NamedTuple):
@@ -54,10 +54,12 @@ def derive(
     """
     edges: dict[PairKey, Edge] = {}
     left_out: dict[PairKey, Reason] = {}
-    plain = {
-        batch.id: Edge("IS_A", {"kb": True, "batch": batch.id, "sources": [batch.source]})
-        for batch in history.batches.values()
-    }
+
+    @cache
+    def unscored(batch: int, origin: str, sense: str, article: str) -> Edge:
+        row = Assertion("", "", None, origin, sense, article, batch=batch)
+        return cast(Edge, _edge([row], history))
+
     for pair, rows in claims.items():
         hyponym, hypernym = pair
         row = rows[0]
@@ -65,16 +67,18 @@ def derive(
             left_out[pair] = Reason.SAME
         elif not_terms and _struck_out(pair, rows, not_terms):
             left_out[pair] = Reason.NOT_A_TERM
-        elif len(rows) == 1 and row.kind == Kind.PAIR and row[2:6] == _BARE:
-            edges[pair] = plain[row.batch]  # most rows of a pair file: one shared object
+        elif len(rows) == 1 and row.kind == Kind.PAIR:
+            # Nearly all rows of a large load. Those of one file or article share their properties.
+            edge = unscored(row.batch, row.origin, row.sense, row.article)
+            if row.score is not None:
+                edge = Edge(edge.type, {**edge.properties, "score": row.score})
+            edges[pair] = edge
+        elif decided := _edge(_not_removed_as_variants(pair, rows), history):
+            edges[pair] = decided
+            if decided.type == "REJECTED":
+                left_out[pair] = Reason.REJECTED
         else:
-            edge = _edge(_not_removed_as_variants(pair, rows), history)
-            if edge is None:
-                left_out[pair] = Reason.REMOVED
-            else:
-                edges[pair] = edge
-                if edge.type == "REJECTED":
-                    left_out[pair] = Reason.REJECTED
+            left_out[pair] = Reason.REMOVED
     for pair in _cycle_closers(edges, claims, own_edges):
         del edges[pair]
         left_out[pair] = Reason.CYCLE

@@ -1,9 +1,12 @@
 """SIMILAR_TO edges: derived from the vectors, so outside history and undo."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
 
 from kb import progress
+from kb.graph.batches import NEIGHBOURS_OF, digest
 from kb.graph.connection import Graph
 from kb.graph.writes import ROWS_PER_TRANSACTION, Statement, chunks, folded, internal, transact
 
@@ -31,31 +34,47 @@ class NeighbourEdges:
         """Rounded to the digits that mean something, so that every way of writing agrees."""
         return self.weights[rows].astype("float64").round(7)
 
+    def row(self, position: int) -> tuple[str, list[str], list[float]]:
+        """One term, its neighbours and their weights."""
+        kept = self.indices[position] >= 0
+        names = [self.names[index] for index in self.indices[position, kept].tolist()]
+        return self.terms[position], names, self.stored_weights(position)[kept].tolist()
 
-def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
-    """Replace one measure's edges. A term's old and new neighbours swap in one transaction."""
-    measure = edges.measure
-    ((before,),) = graph.read(internal("with_neighbours"), measure=measure).rows
-    terms_per_transaction = max(1, EDGES_PER_TRANSACTION // max(1, edges.indices.shape[1]))
-    with progress.task("Storing neighbours", len(edges.terms)) as advance:
-        for positions in chunks(range(len(edges.terms)), terms_per_transaction):
-            rows = []
-            for position in positions:
-                kept = edges.indices[position] >= 0
-                names = [edges.names[index] for index in edges.indices[position, kept].tolist()]
-                rows.append(
-                    (edges.terms[position], names, edges.stored_weights(position)[kept].tolist())
-                )
-            transact(
-                graph,
-                [
-                    *_clear(measure, [row[0] for row in rows]),
-                    ("merge_terms", {"rows": [(row[0], folded(row[0])) for row in rows if row[1]]}),
-                    ("add_neighbours", {"rows": rows, "measure": measure}),
-                ],
-            )
+    def digest(self) -> str:
+        arrays = (self.indices, self.weights)
+        return digest(self.terms, self.names, [sha256(a.tobytes()).hexdigest() for a in arrays])
+
+
+def write_neighbours(graph: Graph, edges: NeighbourEdges, state: Mapping[str, Any]) -> None:
+    """Replace one measure's edges. A term's old and new neighbours swap in one transaction.
+
+    Each transaction also records how far it got, in place of the measure's fingerprint in `state`.
+    So the neighbours count as stale until the caller sets that, and a later run goes on from there.
+    """
+    measure, key, mark = edges.measure, NEIGHBOURS_OF + edges.measure, f"storing {edges.digest()} "
+    reached = state.get(key, "")
+    first = int(reached.removeprefix(mark)) if reached.startswith(mark) else 0
+    if first:
+        progress.log.info(f"Going on after the {first:,} terms whose neighbours are stored.")
+    else:
+        graph.write(internal("set_state"), state={key: f"{mark}0"})
+    size = max(1, EDGES_PER_TRANSACTION // max(1, edges.indices.shape[1]))
+
+    def swap(positions: Sequence[int]) -> list[Statement]:
+        rows = [edges.row(position) for position in positions]
+        return [
+            ("set_state", {"state": {key: f"{mark}{positions[-1] + 1}"}}),
+            *_clear(measure, [row[0] for row in rows]),
+            ("merge_terms", {"rows": [(row[0], folded(row[0])) for row in rows if row[1]]}),
+            ("add_neighbours", {"rows": rows, "measure": measure}),
+        ]
+
+    with progress.task("Storing neighbours", len(edges.terms) - first) as advance:
+        for positions in chunks(range(first, len(edges.terms)), size):
+            transact(graph, swap(positions))
             advance(len(positions))
-    for gone in chunks(list(set(before).difference(edges.terms)), terms_per_transaction):
+    ((stored,),) = graph.read(internal("with_neighbours"), measure=measure).rows
+    for gone in chunks(list(set(stored).difference(edges.terms)), size):
         transact(graph, _clear(measure, list(gone)))
     ((unused,),) = graph.read(internal("unused_terms")).rows
     for chunk in chunks(unused, ROWS_PER_TRANSACTION):

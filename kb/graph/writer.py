@@ -100,21 +100,8 @@ class Writer:
             reused = neighbours and NEIGHBOURS_OF + neighbours.measure in self.state
             grown = self.plan().size if reused else size
             require_room("Writing the graph", self._store.home.path, disk=grown * _BYTES_AN_EDGE)
-        if not self.online or (size >= IMPORT_FROM and self._may_import()):
-            self._import({**self.state, **(state or {})}, neighbours)
-        else:
-            graph = self._store.connect()
-            if self.staged or self.plan().size:
-                writes.write_plan(graph, self.plan(), self.staged)
-            if neighbours is not None:
-                # Until they are whole, the stored neighbours count as stale.
-                unfinished = dict.fromkeys(["neighbours_on", NEIGHBOURS_OF + neighbours.measure])
-                state = {key: self.state.get(key) for key in unfinished} | dict(state or {})
-                graph.write(internal("set_state"), state=unfinished)
-                write_neighbours(graph, neighbours)
-            if state:
-                graph.write(internal("set_state"), state=dict(state))
-                self.state |= state
+        importing = not self.online or (size >= IMPORT_FROM and self._may_import())
+        (self._import if importing else self._write)(dict(state or {}), neighbours)
         self.ledger.settle(len(self.view.history.batches))
         self.staged, self._plan, self._committed = [], None, self.view
 
@@ -141,12 +128,22 @@ class Writer:
             graph.read(internal("holds_data")).rows[0][0] or graph.read(internal("own_indexes"))
         )
 
+    def _write(self, state: dict[str, Any], neighbours: NeighbourEdges | None) -> None:
+        graph = self._store.connect()
+        if self.staged or self.plan().size:
+            writes.write_plan(graph, self.plan(), self.staged)
+        if neighbours is not None:
+            write_neighbours(graph, neighbours, self.state)
+        if state:
+            graph.write(internal("set_state"), state=state)
+            self.state |= state
+
     def _import(self, state: dict[str, Any], neighbours: NeighbourEdges | None) -> None:
         from kb.graph.importer import write_files
 
         server, cache = self._store.server, self._store.home.cache
         assert server
-        state = {**state, "format": FORMAT_VERSION}
+        state = {**self.state, **state, "format": FORMAT_VERSION}
         state.pop("indexed", None)  # the importer makes no indexes
         cache.mkdir(exist_ok=True)
         for left in cache.glob("import-*"):  # by a run that was killed

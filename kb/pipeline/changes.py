@@ -59,13 +59,22 @@ class Change:
         return self.batches[-1] if self.batches else None
 
 
+Staged = tuple[Offer, Batch | None]  # None if the source already said all this
+
+
+def stage(writer: "Writer", offer: Offer) -> Staged:
+    if batch := writer.stage(offer.batch, offer.rows):
+        offer.rows = writer.ledger.rows_of(batch.id)  # its copy, so that only one stays in memory
+    return offer, batch
+
+
 @collector_paused()
 def apply(writer: "Writer", offers: Sequence[Offer], reports: Path, dry_run: bool) -> Change:
     """Stage the offers and, unless this is a dry run, commit them as one change."""
-    staged = [writer.stage(offer.batch, offer.rows) for offer in offers]
-    repeats = [offer for offer, batch in zip(offers, staged, strict=True) if not batch]
+    staged = [stage(writer, offer) for offer in offers]
+    repeats = [offer for offer, batch in staged if not batch]
     writer.plan(also={row.hyponym for offer in repeats for row in offer.rows})
-    change = describe(writer, list(zip(offers, staged, strict=True)), dry_run)
+    change = describe(writer, staged, dry_run)
     if not dry_run:
         writer.commit()  # even with nothing new, it restores edges that were deleted in Cypher
     write_reports(change, reports)
@@ -73,9 +82,7 @@ def apply(writer: "Writer", offers: Sequence[Offer], reports: Path, dry_run: boo
 
 
 @collector_paused()
-def describe(
-    writer: "Writer", staged: Sequence[tuple[Offer, Batch | None]], dry_run: bool
-) -> Change:
+def describe(writer: "Writer", staged: Sequence[Staged], dry_run: bool) -> Change:
     """The effect of the staged batches; call it before they are committed."""
     plan = writer.plan()
     before = plan.found.edges

@@ -4,16 +4,16 @@ import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kb.errors import InputError
 from kb.graph.batches import NEIGHBOURS_OF, Assertion, Batch, Kind, digest
 from kb.pipeline import changes, counting
-from kb.pipeline.changes import Change, Offer
-from kb.pipeline.offers import ACQUISITIONS_SOURCE, existing
+from kb.pipeline.changes import Change, Offer, Staged
+from kb.pipeline.offers import ACQUISITIONS_SOURCE
+from kb.pipeline.settings import NO_PROBABILITY, Settings
 from kb.progress import log
 from kb.table import Table
 
@@ -25,76 +25,10 @@ if TYPE_CHECKING:
     from kb.graph.store import Store
     from kb.graph.writer import Writer
 
-# The properties of the KnowledgeBase node that hold each stage's inputs, and the stage's command.
-STAGES = {
-    "tuned_on": ("tuning", "kb tune"),
-    "neighbours_on": ("neighbours", "kb similarity"),
-    "acquired_on": ("acquisitions", "kb acquire"),
-}
 LEAST_NEIGHBOURS = 20  # stored for browsing, even where tuning chose fewer
 BROAD_COVERAGE = 0.6  # WordNet knows 0.85 of the reference corpus, taxonomies of names 0.3 to 0.4
-MOST_NEIGHBOURS = 1000
 DEFAULT_SHARE = 0.15  # the paper's top 100,000 of 670,000
 _FEW = 100  # so few answers can all be reviewed
-_NO_PROBABILITY = (
-    "--threshold is a probability, and only a trained ranker gives one. For other methods, "
-    "--share says how much of the best-scored terms to store."
-)
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Choices for the stages after loading. None leaves each to the default or to tuning."""
-
-    method: str | None = None
-    threshold: float | None = None  # the least probability that is stored
-    share: float | None = None  # of the best scores to store, where there is no probability
-    targets: int | None = None  # how many unknown terms to place
-    measure: str | None = None  # of the stored neighbours
-    neighbours: int | None = None  # how many to store for each target
-    classes: int | None = None  # latent classes of CDS
-    vectors: Path | None = None  # pretrained word vectors
-    any_evidence: bool | None = None  # trust the ranker even where the taxonomy covers little
-
-    def checked(self) -> "Settings":
-        """These settings, or an error now instead of after an hour of counting."""
-        from kb.acquisition.methods import RANKER, require_method
-        from kb.similarity.spaces import Space
-
-        least = {"threshold": 0, "share": 0, "targets": 1, "neighbours": 1, "classes": 2}
-        most = {"threshold": 1, "share": 1, "neighbours": MOST_NEIGHBOURS}
-        for name, low in least.items():
-            value, high = getattr(self, name), most.get(name)
-            if value is not None and not low <= value <= (high or value):
-                bounds = f"from {low} to {high}" if high else f"at least {low}"
-                raise InputError(f"{name} is {value}. It must be {bounds}.")
-        if self.measure:
-            Space.parse(self.measure)
-        if self.vectors:
-            existing([self.vectors])
-        if self.method and require_method(self.method) != RANKER and self.threshold is not None:
-            raise InputError(_NO_PROBABILITY)
-        return self
-
-    def over(self, kept: Mapping[str, Any]) -> "Settings":
-        """These settings, with those of earlier runs where none is given."""
-        usable = dict(kept)
-        if self.threshold is not None:  # which only the ranker takes
-            usable.pop("method", None)
-        if self.method:
-            usable.pop("threshold", None)
-        taken = {name: value for name, value in usable.items() if getattr(self, name) is None}
-        if taken:
-            log.info(
-                "As last time: %s.",
-                " ".join(f"--{k.replace('_', '-')} {v}" for k, v in taken.items()),
-            )
-        return replace(self, **taken)
-
-    def kept(self) -> dict[str, Any]:
-        """What later runs use unless told otherwise. The models remember classes and vectors."""
-        names = ("method", "threshold", "share", "targets", "neighbours", "any_evidence")
-        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
 
 @dataclass
@@ -168,7 +102,7 @@ class Stages:
             rejected=self._rejected,
         )
 
-    def run_all(self, sources: Sequence[tuple[Offer, Batch | None]]) -> None:
+    def run_all(self, sources: Sequence[Staged]) -> None:
         """Every stage, after these sources were offered, and then the commit."""
         report, method = self._report, self._settings.method
         report.unchanged += [offer.batch.source for offer, batch in sources if not batch]
@@ -176,7 +110,7 @@ class Stages:
         self.find_neighbours()
         offer = self.acquire()
         with report.timing("writing"):
-            staged = [*sources, (offer, self._writer.stage(offer.batch, offer.rows))]
+            staged = [*sources, changes.stage(self._writer, offer)]
             new = [(offer, batch) for offer, batch in staged if batch]
             report.change = changes.describe(self._writer, new, dry_run=False)
         self.commit()
@@ -208,7 +142,8 @@ class Stages:
         usual = "cds" if settings.method == "yamada" else stored or "dds"
         measure = Space.parse(settings.measure or usual).name
         with self._report.timing("neighbours"):
-            tuned = placer.parameters("yamada" if measure.startswith("cds") else "yamada-dds")
+            method = "yamada" if measure.startswith("cds") else "yamada-dds"
+            tuned = placer.parameters(method)
             k = settings.neighbours or max(tuned.k, LEAST_NEIGHBOURS)
             key = f"{NEIGHBOURS_OF}{measure}"
             choices = digest(k, settings.targets, settings.classes, sorted(self._struck_out()))
@@ -217,16 +152,18 @@ class Stages:
             if not stored or measure == stored or measure == tuned.space:
                 smin = tuned.smin if measure == tuned.space else 0.0
                 self._state |= {"measure": measure, "k": int(tuned.k), "smin": float(smin)}
-                self._state |= {"d": float(tuned.d), "neighbours_on": self._inputs}
-                self._state["all_voters_stored"] = k >= tuned.k
+                self._state |= {"d": float(tuned.d), "all_voters_stored": k >= tuned.k}
             else:
                 self._state.pop("settings")  # its -k and --targets are its own
             if self._writer.state.get(key) == done:
                 self._report.unchanged.append("neighbours")
                 return
             terms = self._targets()
-            indices, weights = placer.neighbours(terms, measure, k)
-        self._neighbours = NeighbourEdges(measure, terms, placer.taxonomy.names, indices, weights)
+            saved = self._store.home.checkpoints / digest(
+                done, measure, placer.model_digest(method)
+            )
+            found = placer.neighbours(terms, measure, k, saved)
+        self._neighbours = NeighbourEdges(measure, terms, placer.taxonomy.names, *found)
         self._report.neighbours = len(self._neighbours)
         self._state[key] = done
 
@@ -258,7 +195,9 @@ class Stages:
             return Offer(batch)
         with self._report.timing("scoring"):
             targets = self._targets() if named is None else named
-            rows = _passing(self.placer.suggest(targets, method, 1), settings, named is not None)
+            saved = self._store.home.checkpoints / batch.digest
+            best = self.placer.suggest(targets, method, 1, saved)
+            rows = _passing(best, settings, named is not None)
             if named is None and not settings.any_evidence:
                 rows = self._within_reach(rows)
         columns = ("term", "hypernym", "score", "probability")
@@ -270,6 +209,7 @@ class Stages:
             state = {k: v for k, v in self._state.items() if self._writer.state.get(k) != v}
             self._writer.commit(state, self._neighbours)
             counting.adopt(self._store.home, self._counts)
+            self._store.home.drop_checkpoints()
 
     def _within_reach(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """Where most of the text is about other things, keep only what a term's own ending says.
@@ -326,7 +266,7 @@ def _passing(suggestions: "pa.Table", settings: Settings, named: bool) -> list[d
         threshold = DEFAULT_THRESHOLD if settings.threshold is None else settings.threshold
         return list(answered.filter(pc.field("probability") >= threshold).to_pylist())
     if settings.threshold is not None:
-        raise InputError(_NO_PROBABILITY)
+        raise InputError(NO_PROBABILITY)
     usual = len(answered) if named else max(_FEW, round(DEFAULT_SHARE * len(answered)))
     count = usual if settings.share is None else round(settings.share * len(answered))
     return list(answered[:count].to_pylist())

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial as bind
 from importlib.metadata import version
+from itertools import accumulate, islice
 from pathlib import Path
 
 from kb import progress
-from kb.errors import InputError
+from kb.errors import InputError, KBError
 from kb.home import replacing
 from kb.loaders import heads
 from kb.loaders.memory import collector_paused
@@ -24,13 +24,14 @@ from kb.loaders.wikipedia.dump import CutShortError, Shard, read_shards
 from kb.loaders.wikipedia.evidence import findings
 from kb.loaders.wikipedia.scan import scan_once, scan_shard
 from kb.pipeline.pool import map_shards
-from kb.resources import require_room
+from kb.resources import free_memory, require_room
 from kb.table import Table
 
 # Starting the worker processes takes longer than reading a dump of this many bytes.
 _SMALL_DUMP = 16 << 20
 # Rough bounds: the spooled rows are smaller than the compressed dump, which is about 4 GB.
 _MOST_SCRATCH, _MEMORY = 4e9, 1e9
+_BYTES_A_PAIR = 1400  # at the peak of a load
 
 
 @dataclass
@@ -55,7 +56,7 @@ def extraction(
 ) -> Iterator[Extraction]:
     """Read dumps, or the parts of one, in flat memory. One cut short gives its whole pages.
 
-    A large dump's finished shards wait under `cache` until the end, for a later run to resume from.
+    A large dump's finished shards stay under `cache`, for a later run to resume from.
     """
     threshold = DEFAULT_THRESHOLD if threshold is None else threshold
     if not 0 <= threshold <= 1:
@@ -70,7 +71,6 @@ def extraction(
     if size >= _SMALL_DUMP:
         scratch = min(size, _MOST_SCRATCH)
         require_room("Reading Wikipedia", Path(tempfile.gettempdir()), disk=scratch, memory=_MEMORY)
-    checkpoints = None
     if cache and size >= _SMALL_DUMP:
         settings = f"{version('japanese-isa-kb')} {floor} {classifier.as_json()}".encode()
         checkpoints = cache.resolve() / f"wikipedia-{hashlib.sha256(settings).hexdigest()[:16]}"
@@ -89,8 +89,6 @@ def extraction(
         found.close()
         result.pairs, result.aliases = found.pairs(classifier, threshold), found.aliases()
         yield result
-    if checkpoints:
-        shutil.rmtree(checkpoints, ignore_errors=True)
 
 
 def extract_pairs(
@@ -110,7 +108,7 @@ def extract_pairs(
         if result.cut_short and not partial:
             raise CutShortError(f"{result.cut_short[0]} Or take its whole pages with --partial.")
         with collector_paused():
-            found = PairSet(list(result.pairs), list(result.aliases))
+            found = PairSet(_held(result.pairs, free_memory()), list(result.aliases))
     counts = Counter(pair.origin for pair in found.pairs)
     sources = ", ".join(f"{counts[origin]:,} {origin}" for origin in ORIGINS if counts[origin])
     found.notes += map(str, result.cut_short)
@@ -126,6 +124,32 @@ def extract_pairs(
             f"mean depth {before:.2f} before, {heads.mean_depth(found.pairs):.2f} after."
         )
     return found
+
+
+def _held(stream: Iterator[Pair], memory: float) -> list[Pair]:
+    """The pairs, with each name once in memory. Of too many, say which threshold would fit."""
+    most = int(memory / _BYTES_A_PAIR)
+    names: dict[str, str] = {}
+    one = names.setdefault
+    pairs = [
+        Pair(one(a, a), one(b, b), score, one(origin, origin), sense, one(article, article))
+        for a, b, score, origin, sense, article, _line in islice(stream, most)
+    ]
+    if beyond := Counter(pair.score or 0 for pair in stream):
+        scores = beyond + Counter(pair.score or 0 for pair in pairs)
+        ordered = sorted(scores, reverse=True)
+        totals = accumulate(map(scores.__getitem__, ordered))
+        fitting = [score for score, total in zip(ordered, totals, strict=True) if total <= most]
+        raise KBError(
+            f"The dump gives {scores.total():,} pairs, and the {memory / 1e9:.1f} GB of free "
+            f"memory hold about {most:,}. Free more"
+            + "".join(
+                f", or take the surest with `kb load wikipedia DUMP --threshold {score}`"
+                for score in fitting[-1:]
+            )
+            + "."
+        )
+    return pairs
 
 
 def _shards(dumps: Sequence[Path], cut_short: list[CutShortError]) -> Iterator[Shard]:

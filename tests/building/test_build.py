@@ -10,6 +10,7 @@ from graphs import edges, snapshot
 
 from kb import KnowledgeBase
 from kb.cli import main
+from kb.graph import neighbours
 
 DEMO = files("kb.api") / "data"
 WIKI, PAIRS, TEXT = (DEMO / f"demo-{name}" for name in ("wiki.xml", "pairs.tsv", "text.txt"))
@@ -195,17 +196,40 @@ def test_a_later_build_keeps_the_settings_and_replaces_a_rejected_guess(built, r
     assert dict(edges(built, "ACQUIRED")).get(first[0]) == following
 
 
-def test_interrupted_neighbours_are_stale_and_written_again(built, run, monkeypatch):
-    whole = snapshot(built)
+def interrupt_neighbours(run, monkeypatch, after):
+    """Stop `kb similarity -k 1` after so many terms. The list grows by each term written."""
+    written, transact = [], neighbours.transact
 
-    def interrupted(graph, _edges):
-        graph.write("MATCH ()-[r:SIMILAR_TO]->() WITH r LIMIT 5 DELETE r")
-        raise KeyboardInterrupt
+    def counting(graph, statements):
+        if rows := dict(statements).get("add_neighbours"):
+            if len(written) == after:
+                written.append("interrupted")
+                raise KeyboardInterrupt
+            written.extend(row[0] for row in rows["rows"])
+        transact(graph, statements)
 
-    with monkeypatch.context() as patch:
-        patch.setattr("kb.graph.writer.write_neighbours", interrupted)
-        assert run("similarity", "-k", "1").code == 130
+    monkeypatch.setattr(neighbours, "EDGES_PER_TRANSACTION", 1)
+    monkeypatch.setattr(neighbours, "transact", counting)
+    assert run("similarity", "-k", "1").code == 130
     assert stale(run) == ["neighbours: run `kb similarity`"]
+    return written
+
+
+def test_interrupted_neighbours_go_on_from_where_they_stopped(built, run, monkeypatch):
+    written = interrupt_neighbours(run, monkeypatch, after=3)
+    assert any(built.home.checkpoints.iterdir())
+    assert run("similarity", "-k", "1").code == run("check").code == 0
+    assert len(written) == len(set(written)) > 5
+    terms = [term for term, _ in edges(built, "SIMILAR_TO")]
+    assert len(terms) == len(set(terms)) > 3
+    assert not stale(run)
+    assert not built.home.checkpoints.exists()
+
+
+def test_other_settings_write_interrupted_neighbours_from_the_start(built, run, monkeypatch):
+    whole = snapshot(built)
+    interrupt_neighbours(run, monkeypatch, after=3)
+    assert snapshot(built) != whole
     assert run("build").code == 0
     assert snapshot(built) == whole
     assert run("similarity", "-k", "1", "--targets", "3").code == run("check").code == 0

@@ -4,7 +4,7 @@ import pytest
 
 from kb.evaluation import checks
 from kb.graph import saved
-from kb.pipeline.stages import Settings
+from kb.pipeline.settings import Settings
 
 
 def findings(base, **options):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kb.errors import InputError
+from kb.errors import InputError, KBError
 from kb.loaders.rows import Alias
 from kb.loaders.wikipedia import training
 from kb.loaders.wikipedia.classifier import DEFAULT_THRESHOLD
@@ -209,4 +209,16 @@ def test_an_interrupted_run_resumes(dump, tmp_path, monkeypatch):
         extract_pairs([*parts, tmp_path], workers=1, cache=cache)
     monkeypatch.setattr("kb.loaders.wikipedia.scan.scan_shard", None)
     assert extract_pairs(parts, workers=1, cache=cache) == expected
-    assert not list(cache.iterdir())
+
+
+def test_too_many_pairs_for_the_memory_name_a_threshold_that_fits(dump, monkeypatch):
+    path = dump(SHIBA | {"ソーセージ": SAUSAGE})
+    pairs = extract_pairs([path], deepen=False).pairs
+    monkeypatch.setattr("kb.pipeline.wikipedia._BYTES_A_PAIR", 1)
+    monkeypatch.setattr("kb.pipeline.wikipedia.free_memory", lambda: len(pairs) - 1)
+    with pytest.raises(KBError, match=f"gives {len(pairs)} pairs") as refusal:
+        extract_pairs([path])
+    threshold = float(str(refusal.value).split("--threshold ")[1].split("`")[0])
+    weakest = min(pair.score for pair in pairs)
+    surest = extract_pairs([path], deepen=False, threshold=threshold).pairs
+    assert surest == [pair for pair in pairs if pair.score > weakest] != []
