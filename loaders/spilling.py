@@ -19,8 +19,8 @@ def _connect(folder: Path) -> duckdb.DuckDBPyConnection:
         "preserve_insertion_order": False,
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
-        # These turn a sort and a window, which spill, into heaps, which do not.
-        "disabled_optimizers": "top_n,top_n_window_elimination",
+        # It would keep all rows under a LIMIT in a heap in memory; a plain sort spills.
+        "disabled_optimizers": "top_n",
     }
     # DuckDB takes ? for the start of a URL's query. Without a file it still spills, but forgets.
     file = str(folder.resolve() / "steps.duckdb")

@@ -1,12 +1,11 @@
 """Add up the rows of many parts, and keep the best-attested of them.
 
-So that DuckDB can spill all of it, large results are stored between steps, and no aggregate holds
-a string.
+Large results are stored between steps: DuckDB may fail to spill several sorts or groupings at once.
 """
 
 import glob
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
 from importlib.metadata import version
@@ -133,8 +132,8 @@ _MATCHES = {
 }
 # A short example is the clearest.
 _EVIDENCE = """
-    SELECT {keys}, count(*) OVER (PARTITION BY {keys}) AS count, example FROM matches
-    QUALIFY row_number() OVER (PARTITION BY {keys} ORDER BY length(example), example) = 1
+    SELECT {keys}, count(*) AS count, arg_min(example, (length(example), example)) AS example
+    FROM ({matches}) GROUP BY {keys}
 """
 
 
@@ -184,8 +183,8 @@ def _sentences(database: Database) -> Iterator[_Size]:
 
 def _evidence(name: str, database: Database) -> Iterator[_Size]:
     keys = ", ".join(SCHEMAS[name].names[1:-1])
-    database.execute(f"CREATE OR REPLACE TABLE matches AS {_MATCHES[name]}")
-    yield _keep(database, name, _EVIDENCE.format(keys=keys), f"count DESC, {keys}")
+    query = _EVIDENCE.format(keys=keys, matches=_MATCHES[name])
+    yield _keep(database, name, query, f"count DESC, {keys}")
     database.execute(f"CREATE OR REPLACE TABLE best_{name} AS FROM kept")
 
 
@@ -217,7 +216,7 @@ def _open_parts(
 
 def _add_up(database: Database, sentences: bool) -> None:
     """Run the steps that no earlier run finished."""
-    steps = [
+    steps: list[Callable[[Database], Iterator[_Size]]] = [
         _nouns,
         *(partial(_matrix, kind) for kind in Kind),
         *([_sentences] if sentences else []),

@@ -19,15 +19,14 @@ _MEMORY_LIMIT = 10**9  # bytes; beyond it DuckDB spills into the scratch folder
 _BATCH = 10_000
 
 # The rates are n / (n + a constant), so that a dump of any size gives values between 0 and 1.
-# Aggregates take hashes, because DuckDB cannot spill one that holds a string.
 _EVIDENCE = """
 WITH best AS MATERIALIZED (
     SELECT hyponym, hypernym, origin, sense, article, head, kind,
            max(log_odds) AS log_odds, min(file_row_number) AS position
     FROM candidates GROUP BY ALL
 ), likely AS (
-    SELECT hyponym, head, min(hash(origin)) AS first_origin, max(hash(origin)) AS last_origin,
-           min(hash(article)) AS first_article, max(hash(article)) AS last_article
+    SELECT hyponym, head, min(origin) AS first_origin, max(origin) AS last_origin,
+           min(article) AS first_article, max(article) AS last_article
     FROM best WHERE log_odds > 0 GROUP BY ALL
 ), defined AS (
     SELECT * FROM best WHERE origin = 'definition' AND log_odds > 1
@@ -40,10 +39,8 @@ WITH best AS MATERIALIZED (
     SELECT name AS hypernym, count(*) AS n FROM prose_headings GROUP BY ALL
 )
 SELECT best.*,
-    coalesce(first_origin <> hash(origin) OR last_origin <> hash(origin), false)::INT
-        AS other_source,
-    coalesce(first_article <> hash(article) OR last_article <> hash(article), false)::INT
-        AS other_article,
+    coalesce(first_origin <> origin OR last_origin <> origin, false)::INT AS other_source,
+    coalesce(first_article <> article OR last_article <> article, false)::INT AS other_article,
     coalesce((as_class.n - 1) / (as_class.n + 4 + coalesce(as_attribute.n, 0)), 0) AS class_rate,
     coalesce(as_attribute.n / (as_attribute.n + 4 + coalesce(as_class.n, 0)), 0) AS attribute_rate,
     coalesce(kind > 0 AND (kinds & (1::BIGINT << kind)) = 0, false)::INT AS other_kind
@@ -54,9 +51,9 @@ LEFT JOIN as_class USING (head)
 LEFT JOIN as_attribute USING (hypernym)
 """
 _ALIASES = """
-SELECT variant, term FROM aliases
+SELECT variant, min(term) FROM aliases
 ANTI JOIN ambiguous ON term = name
-QUALIFY row_number() OVER (PARTITION BY variant ORDER BY term) = 1 ORDER BY variant
+GROUP BY variant ORDER BY variant
 """
 
 

@@ -145,14 +145,16 @@ def test_a_damaged_part_is_named(corpus):
         corpus.merge()
 
 
-def test_examples_larger_than_memory_spill(tmp_path):
+def test_examples_larger_than_memory_spill(tmp_path, monkeypatch):
+    monkeypatch.setitem(merge.CEILINGS, "patterns", 350_000)
     with spilling_database(tmp_path / "d", 100 * 2**20) as database:
         database.execute(
             "CREATE TABLE matches AS "
             "SELECT range AS a, repeat(md5(range::TEXT), 12) AS example FROM range(400_000)"
         )
-        size = merge._keep(database, "patterns", merge._EVIDENCE.format(keys="a"), "a")
-    assert size.kept == 400_000
+        query = merge._EVIDENCE.format(keys="a", matches="FROM matches")
+        size = merge._keep(database, "patterns", query, "example")
+    assert (size.found, size.kept) == (400_000, 350_000)
 
 
 @pytest.mark.parametrize(
