@@ -26,11 +26,6 @@ def as_table(result: neo4j.Result) -> Table:
     return Table(tuple(result.keys()), [tuple(record) for record in result])
 
 
-def run(transaction: neo4j.ManagedTransaction, cypher: str, params: dict[str, Any]) -> Table:
-    """Run one statement and take all its rows."""
-    return as_table(transaction.run(cypher, params))
-
-
 class Graph:
     """One database. Safe to share between threads, never across a fork."""
 
@@ -49,7 +44,6 @@ class Graph:
                 telemetry_disabled=True,
                 connection_timeout=10,
                 liveness_check_timeout=1,  # a restart or a firewall ends idle connections unseen
-                max_transaction_retry_time=0,
             )
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -37,13 +38,39 @@ def write_files(
         names |= dict.fromkeys(neighbours.terms[position] for position in placed)
     ids = {name: number for number, name in enumerate(names)}
 
-    terms, others, pairs = (folder / f"{name}.csv" for name in ("terms", "others", "pairs"))
+    nodes = [folder / "terms.csv", folder / "others.csv"]
+    relationships = [folder / "pairs.csv"]
+    with ThreadPoolExecutor(1) as pool:  # Arrow writes without Python's lock
+        beside = None
+        if neighbours:
+            relationships.append(folder / "neighbours.csv")
+            beside = pool.submit(_write_neighbours, relationships[-1], neighbours, ids)
+        _write_nodes(nodes, plan, batches, state, ids)
+        _write(
+            relationships[0],
+            (":START_ID", ":END_ID", ":TYPE"),
+            {id(edge): edge.properties for edge in plan.added.values()}.values(),
+            (((ids[a], ids[b], edge.type), edge.properties) for (a, b), edge in plan.added.items()),
+        )
+        if beside:
+            beside.result()
+    return nodes, relationships
+
+
+def _write_nodes(
+    files: Sequence[Path],
+    plan: Plan,
+    batches: Sequence[Batch],
+    state: Mapping[str, Any],
+    ids: Mapping[str, int],
+) -> None:
+    terms, others = files
     marks = plan.marked_nodes
     _write(
         terms,
         (":ID", ":LABEL", "kb:boolean", "name", "folded"),
         marks.values(),
-        (((ids[name], "Term", True, name, folded(name)), marks.get(name, {})) for name in names),
+        (((n, "Term", True, name, folded(name)), marks.get(name, {})) for name, n in ids.items()),
     )
     records = [("Batch", batch_properties(batch)) for batch in batches]
     records.append(("KnowledgeBase", {**state, "kb": True}))
@@ -53,17 +80,6 @@ def write_files(
         (properties for _, properties in records),
         (((len(ids) + n, label), properties) for n, (label, properties) in enumerate(records)),
     )
-    _write(
-        pairs,
-        (":START_ID", ":END_ID", ":TYPE"),
-        {id(edge): edge.properties for edge in plan.added.values()}.values(),
-        (((ids[a], ids[b], edge.type), edge.properties) for (a, b), edge in plan.added.items()),
-    )
-    relationships = [pairs]
-    if neighbours:
-        relationships.append(folder / "neighbours.csv")
-        _write_neighbours(relationships[-1], neighbours, ids)
-    return [terms, others], relationships
 
 
 def _write(
@@ -75,7 +91,7 @@ def _write(
     examples = {key: value for sample in samples for key, value in sample.items()}
     types = {key: _type(value) for key, value in examples.items()}
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
+        writer = csv.writer(file)
         writer.writerow([*fixed, *(f"{key}:{kind}" for key, kind in types.items())])
         writer.writerows(
             [*map(_cell, cells), *(_cell(properties.get(key)) for key in types)]

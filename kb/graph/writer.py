@@ -133,7 +133,7 @@ class Writer:
         if self.staged or self.plan().size:
             writes.write_plan(graph, self.plan(), self.staged)
         if neighbours is not None:
-            write_neighbours(graph, neighbours, self.state)
+            write_neighbours(graph, neighbours)
         if state:
             graph.write(internal("set_state"), state=state)
             self.state |= state

@@ -7,14 +7,11 @@ from dataclasses import asdict
 from itertools import chain
 from typing import Any, TypeVar
 
-import neo4j
-from neo4j.exceptions import TransientError
-
 from kb import progress
 from kb.cluster import map_ahead
 from kb.graph import saved
 from kb.graph.batches import Batch
-from kb.graph.connection import Graph, run
+from kb.graph.connection import Graph
 from kb.graph.derive import Edge, PairKey
 from kb.graph.plan import Found, Plan
 from kb.loaders.memory import collector_paused
@@ -38,19 +35,7 @@ def chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
 
 def transact(graph: Graph, statements: Sequence[Statement]) -> None:
     """Run these statements as one transaction."""
-
-    def work(transaction: neo4j.ManagedTransaction) -> None:
-        for name, params in statements:
-            run(transaction, internal(name), params)
-
-    with graph.session() as session:
-        while True:
-            try:
-                return session.execute_write(work)
-            except TransientError as error:
-                # The driver gives up after a time, but a deadlock's other side always gets through.
-                if not (error.code or "").endswith("DeadlockDetected"):
-                    raise
+    graph.transact([(internal(name), params) for name, params in statements])
 
 
 def folded(name: str) -> str | None:

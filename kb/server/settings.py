@@ -6,13 +6,12 @@ import re
 import secrets
 import socket
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
-
-import psutil
 
 from kb.errors import InputError
 from kb.home import replacing
+from kb.resources import total_memory
 
 HOST = "127.0.0.1"
 USER = "neo4j"
@@ -39,17 +38,9 @@ _FIXED = {
 }
 
 
-def machine_megabytes() -> int:
-    """The machine's memory, or the container's where that is less."""
-    total = int(psutil.virtual_memory().total)
-    with suppress(OSError, ValueError):
-        total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return total >> 20
-
-
 def memory_megabytes() -> int:
     """What heap and page cache may take together: KB_SERVER_MEMORY, or a sixth of the machine."""
-    machine = machine_megabytes()
+    machine = total_memory() >> 20
     asked = os.environ.get("KB_SERVER_MEMORY")
     if not asked:
         return min(max(machine // 6, 2 * _LEAST_MEGABYTES), _MOST_MEGABYTES_BY_DEFAULT)

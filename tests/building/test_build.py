@@ -208,7 +208,7 @@ def interrupt_neighbours(run, monkeypatch, after):
             written.extend(row[0] for row in rows["rows"])
         transact(graph, statements)
 
-    monkeypatch.setattr(neighbours, "EDGES_PER_TRANSACTION", 1)
+    monkeypatch.setattr(neighbours, "ROWS_PER_TRANSACTION", 1)
     monkeypatch.setattr(neighbours, "transact", counting)
     assert run("similarity", "-k", "1").code == 130
     assert stale(run) == ["neighbours: run `kb similarity`"]

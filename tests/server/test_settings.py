@@ -16,7 +16,7 @@ from kb.server.address import Address
     ],
 )
 def test_memory_follows_the_machine_unless_set(monkeypatch, machine, asked, megabytes):
-    monkeypatch.setattr(settings, "machine_megabytes", lambda: machine)
+    monkeypatch.setattr(settings, "total_memory", lambda: machine << 20)
     monkeypatch.setenv("KB_SERVER_MEMORY", asked)
     assert settings.memory_megabytes() == megabytes
 
