@@ -19,8 +19,8 @@ def _connect(folder: Path) -> duckdb.DuckDBPyConnection:
         "preserve_insertion_order": False,
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
-        # It would keep all rows under a LIMIT in a heap in memory; a plain sort spills.
-        "disabled_optimizers": "top_n",
+        # These turn sorts and windows, which spill best, into heaps and aggregates.
+        "disabled_optimizers": "top_n,top_n_window_elimination",
     }
     # DuckDB takes ? for the start of a URL's query. Without a file it still spills, but forgets.
     file = str(folder.resolve() / "steps.duckdb")

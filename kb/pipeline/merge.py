@@ -130,10 +130,10 @@ _MATCHES = {
         WHERE one.row != other.row
     """,
 }
-# A short example is the clearest.
+# A short example is the clearest. With arg_min after the joins, DuckDB runs out of memory.
 _EVIDENCE = """
-    SELECT {keys}, count(*) AS count, arg_min(example, (length(example), example)) AS example
-    FROM ({matches}) GROUP BY {keys}
+    SELECT {keys}, count(*) OVER (PARTITION BY {keys}) AS count, example FROM matches
+    QUALIFY row_number() OVER (PARTITION BY {keys} ORDER BY length(example), example) = 1
 """
 
 
@@ -183,8 +183,8 @@ def _sentences(database: Database) -> Iterator[_Size]:
 
 def _evidence(name: str, database: Database) -> Iterator[_Size]:
     keys = ", ".join(SCHEMAS[name].names[1:-1])
-    query = _EVIDENCE.format(keys=keys, matches=_MATCHES[name])
-    yield _keep(database, name, query, f"count DESC, {keys}")
+    database.execute(f"CREATE OR REPLACE TABLE matches AS {_MATCHES[name]}")
+    yield _keep(database, name, _EVIDENCE.format(keys=keys), f"count DESC, {keys}")
     database.execute(f"CREATE OR REPLACE TABLE best_{name} AS FROM kept")
 
 

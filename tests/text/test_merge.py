@@ -152,7 +152,7 @@ def test_examples_larger_than_memory_spill(tmp_path, monkeypatch):
             "CREATE TABLE matches AS "
             "SELECT range AS a, repeat(md5(range::TEXT), 12) AS example FROM range(400_000)"
         )
-        query = merge._EVIDENCE.format(keys="a", matches="FROM matches")
+        query = merge._EVIDENCE.format(keys="a")
         size = merge._keep(database, "patterns", query, "example")
     assert (size.found, size.kept) == (400_000, 350_000)
 
