@@ -23,7 +23,10 @@ CALL (term, hypernym, tuned) {
   MATCH own = (term)-[:IS_A|ACQUIRED|REJECTED]->(hypernym)
   RETURN own AS link, null AS way_up
   UNION ALL
-  MATCH link = (term)-[similar:SIMILAR_TO {measure: coalesce(tuned.measure, 'dds')}]->(neighbour)
+  // No voter is drawn while a build swaps the term's edges.
+  WITH coalesce(tuned.measure, 'dds') AS measure
+  WHERE term['held ' + measure] IS NULL
+  MATCH link = (term)-[similar:SIMILAR_TO {measure: measure}]->(neighbour)
   WHERE similar.weight >= coalesce(tuned.smin, 0.0)
   WITH link ORDER BY similar.weight DESC, neighbour.name
   WITH collect(link) AS links

@@ -22,13 +22,16 @@ WITH coalesce(head([(named)-[:ALIAS_OF]->(main) | main]), named) AS term,
      coalesce($smin, tuned.smin, 0.0) AS smin,
      coalesce($d, tuned.d, 0.6) AS d
 
-// The k nearest neighbours, stored or given.
-CALL (term, measure) {
-  WITH * WHERE $neighbours IS NULL
+// The k nearest neighbours: stored, given, or held by the term while a build swaps its edges.
+WITH *, coalesce($neighbours, [item IN term['held ' + measure] | {
+  weight: toFloat(split(item, ' ')[0]), name: substring(item, size(split(item, ' ')[0]) + 1)
+}]) AS listed
+CALL (term, measure, listed) {
+  WITH * WHERE listed IS NULL
   MATCH (term)-[similar:SIMILAR_TO {measure: measure}]->(neighbour)
   RETURN neighbour, similar.weight AS weight
   UNION ALL
-  UNWIND $neighbours AS given
+  UNWIND listed AS given
   MATCH (neighbour:Term {name: given.name})
   RETURN neighbour, given.weight AS weight
 }

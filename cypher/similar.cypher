@@ -8,8 +8,20 @@
 MATCH (named:Term {name: normalize($term, NFKC)})
 WITH coalesce(head([(named)-[:ALIAS_OF]->(main) | main]), named) AS term
 OPTIONAL MATCH (tuned:KnowledgeBase)
-MATCH (term)-[similar:SIMILAR_TO {measure: coalesce($measure, tuned.measure, 'dds')}]->(neighbour)
-WITH neighbour, similar ORDER BY similar.weight DESC, neighbour.name
+WITH term, coalesce($measure, tuned.measure, 'dds') AS measure
+// While a build swaps a term's edges, the term holds a whole copy of the old ones.
+WITH term, measure, term['held ' + measure] AS held
+CALL (term, measure, held) {
+  WITH * WHERE held IS NULL
+  MATCH (term)-[similar:SIMILAR_TO {measure: measure}]->(neighbour)
+  RETURN neighbour, similar.weight AS weight
+  UNION ALL
+  UNWIND held AS item
+  WITH item, split(item, ' ')[0] AS number
+  MATCH (neighbour:Term {name: substring(item, size(number) + 1)})
+  RETURN neighbour, toFloat(number) AS weight
+}
+WITH neighbour, weight, measure ORDER BY weight DESC, neighbour.name
 LIMIT toInteger(coalesce($limit, 20))
-RETURN neighbour.name AS name, similar.weight AS weight, similar.measure AS measure,
+RETURN neighbour.name AS name, weight, measure,
        [(neighbour)-[:IS_A]->(parent) | parent.name] AS parents

@@ -1,4 +1,5 @@
-// The terms that have stored neighbours under one measure.
+// The terms that have stored neighbours under one measure, and those that a killed run left held.
 MATCH (term:Term)
-WHERE EXISTS { (term)-[:SIMILAR_TO {kb: true, measure: $measure}]->() }
-RETURN collect(term.name) AS names
+RETURN
+  collect(CASE WHEN EXISTS { (term)-[:SIMILAR_TO {kb: true, measure: $measure}]->() } THEN term.name END) AS stored,
+  collect(CASE WHEN term['held ' + $measure] IS NOT NULL THEN term.name END) AS held

@@ -1,20 +1,25 @@
 """SIMILAR_TO edges: derived from the vectors, so outside history and undo."""
 
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from kb import progress
 from kb.cluster import map_ahead
 from kb.graph.batches import NEIGHBOURS_OF
 from kb.graph.connection import Graph
-from kb.graph.writes import ROWS_PER_TRANSACTION, Statement, chunks, folded, internal, transact
+from kb.graph.writes import ROWS_PER_TRANSACTION, chunks, folded, internal, transact
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+_READING_SECONDS = 0.5  # for those who began on a term's edges before it was held
+_AHEAD = 4  # groups that are held before their turn, so that no swap waits for readers
 
 Row = tuple[str, list[str], list[float]]  # a term, its neighbours and their weights
 
@@ -46,50 +51,58 @@ def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
     """Replace one measure's edges; they count as stale until the caller sets their fingerprint.
 
     Terms whose neighbours are already right are passed over, which is also how a run resumes.
-    The others swap all their edges in one transaction. Changing weights in place would be quicker,
-    but Neo4j shows a commit to readers record by record, and only a new chain appears in one step.
+    Neo4j shows a commit to its readers record by record. So a term first holds a copy of its old
+    neighbours in one property, which the saved queries read until the swap is over.
     """
     measure = edges.measure
     graph.write(internal("set_state"), state={NEIGHBOURS_OF + measure: "unfinished"})
+    ((stored, left_held),) = graph.read(internal("with_neighbours"), measure=measure).rows
     size = max(1, ROWS_PER_TRANSACTION // max(1, edges.indices.shape[1]))
-    groups = list(chunks(range(len(edges.terms)), size))
+    for names in chunks(left_held, size):
+        graph.write(internal("release_neighbours"), names=names, measure=measure)
+    gone: list[Row] = [(term, [], []) for term in sorted(set(stored).difference(edges.terms))]
+    groups = chain(
+        ([*map(edges.row, positions)] for positions in chunks(range(len(edges.terms)), size)),
+        chunks(gone, size),
+    )
     with (
-        progress.task("Storing neighbours", len(edges.terms)) as advance,
-        ThreadPoolExecutor(1) as reader,
+        progress.task("Storing neighbours", len(edges.terms) + len(gone)) as advance,
+        ThreadPoolExecutor(1) as pool,
     ):
-        changes = map_ahead(reader, partial(_changed, graph, edges), groups, 1)
-        for group, rows in zip(groups, changes, strict=True):
+        for done, rows, when in map_ahead(pool, partial(_hold, graph, measure), groups, _AHEAD):
             if rows:
-                transact(graph, _swap(measure, rows))
-            advance(len(group))
-    ((stored,),) = graph.read(internal("with_neighbours"), measure=measure).rows
-    for gone in chunks(list(set(stored).difference(edges.terms)), size):
-        transact(graph, _clear(measure, list(gone)))
+                time.sleep(max(0, when + _READING_SECONDS - time.monotonic()))
+                _swap(graph, measure, rows)
+            advance(done)
     ((unused,),) = graph.read(internal("unused_terms")).rows
     for chunk in chunks(unused, ROWS_PER_TRANSACTION):
         transact(graph, [("drop_unused_terms", {"names": chunk})])
 
 
-def _changed(graph: Graph, edges: NeighbourEdges, positions: Sequence[int]) -> list[Row]:
-    rows = list(map(edges.row, positions))
+def _hold(graph: Graph, measure: str, rows: Sequence[Row]) -> tuple[int, list[Row], float]:
+    """Hold the terms that change. Return how many rows were looked at, those terms', and when."""
     names = [term for term, _, _ in rows]
-    stored = dict(graph.read(internal("read_neighbours"), names=names, measure=edges.measure).rows)
-    return [
+    stored = dict(graph.read(internal("read_neighbours"), names=names, measure=measure).rows)
+    changed = [
         (term, others, weights)
         for term, others, weights in rows
         if len(stored[term]) != len(others)
         or dict(stored[term]) != dict(zip(others, weights, strict=True))
     ]
+    if names := [term for term, _, _ in changed]:
+        graph.write(internal("hold_neighbours"), names=names, measure=measure)
+    return len(rows), changed, time.monotonic()
 
 
-def _swap(measure: str, rows: Sequence[Row]) -> list[Statement]:
-    return [
-        *_clear(measure, [term for term, _, _ in rows]),
-        ("merge_terms", {"rows": [(term, folded(term)) for term, others, _ in rows if others]}),
-        ("add_neighbours", {"rows": rows, "measure": measure}),
-    ]
-
-
-def _clear(measure: str, names: list[str]) -> list[Statement]:
-    params = {"names": names, "measure": measure}
-    return [("clear_neighbours", params), ("retire_neighbours", params)]
+def _swap(graph: Graph, measure: str, rows: Sequence[Row]) -> None:
+    terms = {"names": [term for term, _, _ in rows], "measure": measure}
+    transact(
+        graph,
+        [
+            ("clear_neighbours", terms),
+            ("retire_neighbours", terms),
+            ("merge_terms", {"rows": [(term, folded(term)) for term, others, _ in rows if others]}),
+            ("add_neighbours", {"rows": rows, "measure": measure}),
+        ],
+    )
+    transact(graph, [("release_neighbours", terms)])

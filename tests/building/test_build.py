@@ -209,6 +209,7 @@ def interrupt_neighbours(run, monkeypatch, after):
         transact(graph, statements)
 
     monkeypatch.setattr(neighbours, "ROWS_PER_TRANSACTION", 1)
+    monkeypatch.setattr(neighbours, "_READING_SECONDS", 0)
     monkeypatch.setattr(neighbours, "transact", counting)
     assert run("similarity", "-k", "1").code == 130
     assert stale(run) == ["neighbours: run `kb similarity`"]

@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from graphs import snapshot
 
 from kb.graph.neighbours import NeighbourEdges, write_neighbours
 
-NAMES = [f"語{n}" for n in range(400)]
+NAMES = [f"語 {n}" for n in range(400)]
 STORED = """
 MATCH (term:Term) WHERE term.name STARTS WITH '新'
 RETURN term.name, [(term)-[edge:SIMILAR_TO {measure: 'dds'}]->(other) | [other.name, edge.weight]]
@@ -36,19 +37,47 @@ def stored(graph):
     return {term: dict(found) for term, found in graph.read(STORED).rows}
 
 
+def answers(base, term):
+    similar = base.query("similar", term=term, measure="dds", limit=1000).rows
+    scores = base.query("score", term=term, measure="dds", k=1000, smin=0, d=0.5).rows
+    return similar, scores
+
+
 @pytest.mark.parametrize("k", [5, 80])  # Neo4j stores the edges of a dense node differently
-def test_a_reader_sees_old_neighbours_or_new_ones(graph, k):
-    old, new = drawn(0, 30, k), drawn(1, 30, k)
-    write_neighbours(graph, old)
-    write_neighbours(graph, drawn(2, 30, k, "cds"))
-    versions, seen = [expected(old), expected(new)], set()
+def test_a_reader_sees_old_neighbours_or_new_ones(base, graph, k):
+    old, new = drawn(0, 3, k), drawn(1, 3, k)
+    write_neighbours(graph, drawn(2, 3, k, "cds"))
+    versions, seen = [], set()
+    for edges in (old, new):
+        write_neighbours(graph, edges)
+        versions.append(answers(base, "新1"))
     with ThreadPoolExecutor(1) as pool:
-        writing = pool.submit(lambda: [write_neighbours(graph, one) for one in (new, old) * 3])
+        writing = pool.submit(lambda: [write_neighbours(graph, one) for one in (old, new) * 2])
         while not writing.done():
-            for term, found in stored(graph).items():
-                seen.add([version[term] for version in versions].index(found))
+            for query, found in enumerate(answers(base, "新1")):
+                seen.add([version[query] for version in versions].index(found))
         writing.result()
     assert seen == {0, 1}
+
+
+def test_a_half_applied_swap_is_hidden_and_a_later_run_mends_it(base, graph, monkeypatch):
+    old, new = drawn(0, 3, 9), drawn(1, 3, 9)
+    write_neighbours(graph, old)
+    before, whole = answers(base, "新1"), snapshot(base)
+    assert base.query("evidence", term="新1", hypernym="物").rows
+
+    def half(*_):
+        graph.write("MATCH ()-[edge:SIMILAR_TO]->() WHERE edge.weight < 0.5 DELETE edge")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("kb.graph.neighbours._swap", half)
+        write_neighbours(graph, new)
+    assert len(stored(graph)["新1"]) < 9
+    assert answers(base, "新1") == before
+    assert not base.query("evidence", term="新1", hypernym="物").rows
+    write_neighbours(graph, old)
+    assert snapshot(base) == whole
 
 
 def test_only_the_terms_that_changed_are_written(graph):
