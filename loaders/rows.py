@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# How a SKOS export marks an acquisition, by its hypernym.
+UNREVIEWED_NOTE = "Acquired under {}, not reviewed"
+
 
 class Pair(NamedTuple):
     """`hyponym` is a `hypernym`."""
@@ -40,3 +43,4 @@ class PairSet:
     ids: list[tuple[str, str]] = field(default_factory=list)  # (term, its ID in the file)
     set_aside: list[SetAside] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # how the file was read, for the summary
+    unreviewed: set[Pair] = field(default_factory=set)  # the pairs that are marked as acquired

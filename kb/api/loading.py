@@ -53,10 +53,11 @@ class Loading(Core):
         dry_run: bool = False,
     ) -> Change:
         """Load (hyponym, hypernym) tuples, as `load_pairs` does a file."""
-        rows = [
-            Pair(checked_name(hyponym), checked_name(hypernym), line=line)
-            for line, (hyponym, hypernym) in enumerate(pairs, 1)
-        ]
+        rows = []
+        for line, pair in enumerate(pairs, 1):
+            if isinstance(pair, str) or len(pair) != 2:
+                raise InputError(f"Pair {line} is {pair!r}. Give (hyponym, hypernym) tuples.")
+            rows.append(Pair(checked_name(pair[0]), checked_name(pair[1]), line=line))
         batch = Batch("add pairs", offers.source_name(source), replaces=replace)
         return self._load([offers.offer_pairs(batch, PairSet(rows), acquired)], dry_run)
 

@@ -11,6 +11,7 @@ from kb.errors import InputError
 from kb.export.options import Status
 from kb.export.output import write_lines
 from kb.export.selection import Selection
+from kb.loaders.rows import UNREVIEWED_NOTE
 
 _BASE_URI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*[/#:]')
 
@@ -41,7 +42,7 @@ def _turtle(selection: Selection, base_uri: str) -> Iterator[str]:
     for edge in selection.edges:
         statements[edge.hyponym].append(f"skos:broader {uri[edge.hypernym]}")
         if edge.status == Status.acquired:
-            note = _string(f"Acquired under {edge.hypernym}, not reviewed")
+            note = _string(UNREVIEWED_NOTE.format(edge.hypernym))
             statements[edge.hyponym].append(f"skos:editorialNote {note}@en")
         if edge.senses:
             note = _string(f"Under {edge.hypernym} only as: {', '.join(edge.senses)}")

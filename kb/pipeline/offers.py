@@ -71,14 +71,17 @@ def apart_from_namesakes(offer: Offer, history: History) -> Offer:
 
 
 def offer_pairs(batch: Batch, found: PairSet, acquired: bool = False) -> Offer:
-    kind, evidence = (Kind.ACQUIRED, _LOADED) if acquired else (Kind.PAIR, "")
-    rows = [Assertion(*pair, kind, evidence) for pair in found.pairs]
+    unreviewed = set(found.pairs) if acquired else found.unreviewed
+    rows = [
+        Assertion(*pair, Kind.ACQUIRED, _LOADED)
+        if unreviewed and pair in unreviewed
+        else Assertion(*pair)
+        for pair in found.pairs
+    ]
     rows += [Assertion(*alias, kind=Kind.REDIRECT) for alias in found.aliases]
     rows += [Assertion(*term_id, kind=Kind.ID) for term_id in found.ids]
     # Line numbers stay out: the same pairs under a new title row are the same pairs.
-    content = batch.digest or digest(
-        [pair[:6] for pair in found.pairs], found.aliases, found.ids, acquired
-    )
+    content = batch.digest or digest([(*row[:6], row.kind) for row in rows])
     return Offer(replace(batch, digest=content), rows, found.set_aside, found.notes)
 
 
@@ -106,6 +109,7 @@ def read_pair_files(
             one = read_pairs(path, options)
             where = f"{_text(str(path))}: " if len(files) > 1 else ""
             found.pairs += one.pairs
+            found.unreviewed |= one.unreviewed
             found.aliases += one.aliases
             found.ids += one.ids
             found.set_aside += [row._replace(text=where + row.text) for row in one.set_aside]

@@ -169,10 +169,7 @@ def _read_columns(header: Header, body: Grid, columns: PairColumns, collector: C
         collector.note(f"{unread:,} scores are no numbers; their pairs are read without one")
     statuses = body.column(header.find("status"))
     if unreviewed := statuses.count("acquired"):
-        collector.note(
-            f"{unreviewed:,} rows are marked as acquired, and load as taxonomy unless you give "
-            "--acquired"
-        )
+        collector.note(f"{unreviewed:,} rows are marked as acquired, and load for review")
     refusals = {s for s in set(statuses) if choice_of(s) in (Choice.reject, Choice.not_a_term)}
     hyponyms, hypernyms = body.column(columns.hyponym), body.column(columns.hypernym)
     senses = body.column(header.find("sense"))
@@ -182,9 +179,11 @@ def _read_columns(header: Header, body: Grid, columns: PairColumns, collector: C
             collector.set_aside(line, "marked as rejected", body.text(row))
             continue
         for one in sense.split("; "):  # as an export joins them
-            if reason := collector.add(Pair(hyponym, hypernym, score, "", one, "", line)):
+            if reason := collector.add(pair := Pair(hyponym, hypernym, score, "", one, "", line)):
                 collector.set_aside(line, reason, body.text(row))
                 break
+            if status == "acquired":
+                collector.result.unreviewed.add(pair)
 
 
 def _read_chains(body: Grid, collector: Collector) -> None:

@@ -11,7 +11,7 @@ from kb.loaders.errors import InputError
 from kb.loaders.names import normalise
 from kb.loaders.pairs.collector import Collector
 from kb.loaders.pairs.trees import Tree
-from kb.loaders.rows import Alias
+from kb.loaders.rows import UNREVIEWED_NOTE, Alias
 
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 
@@ -45,6 +45,14 @@ def read_skos(data: bytes, syntax: str, language: str, collector: Collector) -> 
             collector.set_aside(0, "a concept has no prefLabel", f"{link[1]} > {link[0]}")
     terms = tree.collect(collector)
     collector.result.ids.sort()
+    notes = {
+        (terms.get(node), str(note)) for node, note in graph.subject_objects(SKOS.editorialNote)
+    }
+    collector.result.unreviewed = {
+        pair
+        for pair in collector.result.pairs
+        if (pair.hyponym, UNREVIEWED_NOTE.format(pair.hypernym)) in notes
+    }
     meanings = defaultdict(set)
     for node, term in terms.items():
         assert isinstance(node, Node)

@@ -231,3 +231,21 @@ def test_loading_again_restores_a_deleted_edge_but_not_one_rejected_in_cypher(ba
     change = base.add_pairs(DOGS)
     assert (change.batch, change.sources[0].rejected_before) == (None, 1)
     assert edges(base) == [("柴犬", "犬")]
+
+
+@pytest.mark.parametrize("pairs", [["柴犬"], ("柴犬", "動物"), [("柴犬", "犬", "動物")]])
+def test_what_is_no_pair_is_refused(base, pairs):
+    with pytest.raises(InputError, match="Pair 1 is"):
+        base.add_pairs(pairs)
+
+
+@pytest.mark.parametrize("form", ["tsv", "jsonl", "xlsx", "skos"])
+def test_an_exported_acquisition_loads_back_for_review(base, run, tmp_path, form):
+    base.add_pairs([("柴犬", "犬")])
+    base.add_pairs([("狐", "犬")], source="guesses", acquired=True)
+    file = tmp_path / f"all.{form.replace('skos', 'ttl')}"
+    assert run("export", form, "--acquired", "-o", file).code == 0
+    base.unload("python")
+    base.unload("guesses")
+    assert run("load", "pairs", file).code == 0
+    assert (edges(base, "IS_A"), edges(base, "ACQUIRED")) == ([("柴犬", "犬")], [("狐", "犬")])
