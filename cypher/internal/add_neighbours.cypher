@@ -1,6 +1,6 @@
-// A row is [term, neighbours, weights].
+// A row is [term, a list of [neighbour, weight]].
 UNWIND $rows AS row
 MATCH (term:Term {name: row[0]})
-UNWIND range(0, size(row[1]) - 1) AS position
-MATCH (other:Term {name: row[1][position]})
-CREATE (term)-[:SIMILAR_TO {weight: row[2][position], measure: $measure, kb: true}]->(other)
+UNWIND row[1] AS new
+MATCH (other:Term {name: new[0]})
+CREATE (term)-[:SIMILAR_TO {weight: new[1], measure: $measure, kb: true}]->(other)

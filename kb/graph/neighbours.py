@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kb import progress
 from kb.cluster import map_ahead
@@ -21,7 +21,13 @@ if TYPE_CHECKING:
 _READING_SECONDS = 0.5  # for those who began on a term's edges before it was held
 _AHEAD = 4  # groups that are held before their turn, so that no swap waits for readers
 
-Row = tuple[str, list[str], list[float]]  # a term, its neighbours and their weights
+Row = tuple[str, dict[str, float]]  # a term, and the weight of each neighbour
+
+
+class Swap(NamedTuple):
+    term: str
+    wanted: dict[str, float]
+    missing: list[tuple[str, float]]  # those that have no edge yet
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,8 @@ class NeighbourEdges:
     def row(self, position: int) -> Row:
         kept = self.indices[position] >= 0
         names = [self.names[index] for index in self.indices[position, kept].tolist()]
-        return self.terms[position], names, self.stored_weights(position)[kept].tolist()
+        weights = self.stored_weights(position)[kept].tolist()
+        return self.terms[position], dict(zip(names, weights, strict=True))
 
 
 def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
@@ -60,7 +67,7 @@ def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
     size = max(1, ROWS_PER_TRANSACTION // max(1, edges.indices.shape[1]))
     for names in chunks(left_held, size):
         graph.write(internal("release_neighbours"), names=names, measure=measure)
-    gone: list[Row] = [(term, [], []) for term in sorted(set(stored).difference(edges.terms))]
+    gone: list[Row] = [(term, {}) for term in sorted(set(stored).difference(edges.terms))]
     groups = chain(
         ([*map(edges.row, positions)] for positions in chunks(range(len(edges.terms)), size)),
         chunks(gone, size),
@@ -69,40 +76,38 @@ def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
         progress.task("Storing neighbours", len(edges.terms) + len(gone)) as advance,
         ThreadPoolExecutor(1) as pool,
     ):
-        for done, rows, when in map_ahead(pool, partial(_hold, graph, measure), groups, _AHEAD):
-            if rows:
+        for done, swaps, when in map_ahead(pool, partial(_hold, graph, measure), groups, _AHEAD):
+            if swaps:
                 time.sleep(max(0, when + _READING_SECONDS - time.monotonic()))
-                _swap(graph, measure, rows)
+                _swap(graph, measure, swaps)
             advance(done)
     ((unused,),) = graph.read(internal("unused_terms")).rows
     for chunk in chunks(unused, ROWS_PER_TRANSACTION):
         transact(graph, [("drop_unused_terms", {"names": chunk})])
 
 
-def _hold(graph: Graph, measure: str, rows: Sequence[Row]) -> tuple[int, list[Row], float]:
-    """Hold the terms that change. Return how many rows were looked at, those terms', and when."""
-    names = [term for term, _, _ in rows]
-    stored = dict(graph.read(internal("read_neighbours"), names=names, measure=measure).rows)
-    changed = [
-        (term, others, weights)
-        for term, others, weights in rows
-        if len(stored[term]) != len(others)
-        or dict(stored[term]) != dict(zip(others, weights, strict=True))
+def _hold(graph: Graph, measure: str, rows: Sequence[Row]) -> tuple[int, list[Swap], float]:
+    """Hold the terms that change. Return how many rows were looked at, the changes, and when."""
+    names = [term for term, _ in rows]
+    found = dict(graph.read(internal("read_neighbours"), names=names, measure=measure).rows)
+    swaps = [
+        Swap(term, wanted, [item for item in wanted.items() if item[0] not in stored])
+        for term, wanted in rows
+        if (stored := dict(found[term])) != wanted
     ]
-    if names := [term for term, _, _ in changed]:
+    if names := [swap.term for swap in swaps]:
         graph.write(internal("hold_neighbours"), names=names, measure=measure)
-    return len(rows), changed, time.monotonic()
+    return len(rows), swaps, time.monotonic()
 
 
-def _swap(graph: Graph, measure: str, rows: Sequence[Row]) -> None:
-    terms = {"names": [term for term, _, _ in rows], "measure": measure}
+def _swap(graph: Graph, measure: str, swaps: Sequence[Swap]) -> None:
+    new = [(term, missing) for term, _, missing in swaps if missing]
     transact(
         graph,
         [
-            ("clear_neighbours", terms),
-            ("retire_neighbours", terms),
-            ("merge_terms", {"rows": [(term, folded(term)) for term, others, _ in rows if others]}),
-            ("add_neighbours", {"rows": rows, "measure": measure}),
+            ("revise_neighbours", {"rows": [swap[:2] for swap in swaps], "measure": measure}),
+            ("merge_terms", {"rows": [(term, folded(term)) for term, _ in new]}),
+            ("add_neighbours", {"rows": new, "measure": measure}),
         ],
     )
-    transact(graph, [("release_neighbours", terms)])
+    graph.write(internal("release_neighbours"), names=[s.term for s in swaps], measure=measure)

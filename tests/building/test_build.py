@@ -201,7 +201,7 @@ def interrupt_neighbours(run, monkeypatch, after):
     written, transact = [], neighbours.transact
 
     def counting(graph, statements):
-        if rows := dict(statements).get("add_neighbours"):
+        if rows := dict(statements).get("revise_neighbours"):
             if len(written) == after:
                 written.append("interrupted")
                 raise KeyboardInterrupt

@@ -30,7 +30,7 @@ def drawn(seed, terms, k, measure="dds"):
 
 def expected(edges):
     rows = map(edges.row, range(len(edges.terms)))
-    return {term: dict(zip(*rest, strict=True)) for term, *rest in rows if rest[0]}
+    return {term: wanted for term, wanted in rows if wanted}
 
 
 def stored(graph):
@@ -80,7 +80,7 @@ def test_a_half_applied_swap_is_hidden_and_a_later_run_mends_it(base, graph, mon
     assert snapshot(base) == whole
 
 
-def test_only_the_terms_that_changed_are_written(graph):
+def test_a_neighbour_that_stays_keeps_its_edge_and_one_that_goes_leaves_the_notes(graph):
     edges = drawn(0, 6, 4)
     write_neighbours(graph, edges)
     graph.write("MATCH ()-[edge:SIMILAR_TO]->() SET edge.note = 'mine'")
@@ -89,10 +89,10 @@ def test_only_the_terms_that_changed_are_written(graph):
     edges.indices[2] = -1
     write_neighbours(graph, edges)
     assert {term: found for term, found in stored(graph).items() if found} == expected(edges)
-    for kind, terms in (("SIMILAR_TO", "345"), ("RETIRED_SIMILAR_TO", "012")):
-        noted = "MATCH (term)-[edge {note: 'mine'}]->() WHERE type(edge) = $kind RETURN term.name"
-        found = graph.read(noted, kind=kind).column("term.name")
-        assert sorted(found) == sorted([f"新{n}" for n in terms] * 4)
+    noted = "MATCH (term)-[edge {note: 'mine'}]->() WHERE type(edge) = $kind RETURN term.name"
+    assert len(graph.read(noted, kind="SIMILAR_TO")) == 19
+    retired = graph.read(noted, kind="RETIRED_SIMILAR_TO").column("term.name")
+    assert sorted(retired) == ["新1", *["新2"] * 4]
 
 
 def test_many_neighbours_fit_a_small_server(graph):
