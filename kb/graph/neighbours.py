@@ -89,11 +89,12 @@ def write_neighbours(graph: Graph, edges: NeighbourEdges) -> None:
 def _hold(graph: Graph, measure: str, rows: Sequence[Row]) -> tuple[int, list[Swap], float]:
     """Hold the terms that change. Return how many rows were looked at, the changes, and when."""
     names = [term for term, _ in rows]
-    found = dict(graph.read(internal("read_neighbours"), names=names, measure=measure).rows)
+    read = graph.read(internal("read_neighbours"), names=names, measure=measure)
+    found = {term: dict(neighbours) for term, neighbours in read.rows}
     swaps = [
-        Swap(term, wanted, [item for item in wanted.items() if item[0] not in stored])
+        Swap(term, wanted, [item for item in wanted.items() if item[0] not in found[term]])
         for term, wanted in rows
-        if (stored := dict(found[term])) != wanted
+        if found[term] != wanted
     ]
     if names := [swap.term for swap in swaps]:
         graph.write(internal("hold_neighbours"), names=names, measure=measure)

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,7 +74,9 @@ class Writer:
         """What the staged batches would do to the graph, and where the terms in `also` stand."""
         if self._plan is None or self._planned is not self.view or also:
             before = self._planned if self._plan else self._committed
-            self._plan = make_plan(self.ledger, before, self.view, self.read, also, self._plan)
+            large = sum(batch.rows for batch in self.staged) >= IMPORT_FROM
+            with progress.task("Deriving edges") if large else nullcontext():
+                self._plan = make_plan(self.ledger, before, self.view, self.read, also, self._plan)
             self._planned = self.view
         return self._plan
 
@@ -95,7 +97,7 @@ class Writer:
         if not self.online and self._store.has_database:  # another command started the server
             self._go_online()
             self._plan = None
-        size = self.plan().size + (len(neighbours) if neighbours else 0)
+        size = self._size(neighbours)
         if self._store.server and size > writes.ROWS_PER_TRANSACTION:
             reused = neighbours and NEIGHBOURS_OF + neighbours.measure in self.state
             grown = self.plan().size if reused else size
@@ -148,12 +150,13 @@ class Writer:
         cache.mkdir(exist_ok=True)
         for left in cache.glob("import-*"):  # by a run that was killed
             shutil.rmtree(left)
-        with (
-            progress.task("Importing the graph"),
-            tempfile.TemporaryDirectory(prefix="import-", dir=cache) as folder,
-        ):
-            files = write_files(Path(folder), self.plan(), self.staged, state, neighbours)
+        with tempfile.TemporaryDirectory(prefix="import-", dir=cache) as folder:
+            with progress.task("Preparing the import"):
+                files = write_files(Path(folder), self.plan(), self.staged, state, neighbours)
             self.close()
             self._store.close()
-            server.import_graph(*files)
+            server.import_graph(*files, self._size(neighbours))
         self._go_online()
+
+    def _size(self, neighbours: NeighbourEdges | None) -> int:
+        return self.plan().size + (len(neighbours) if neighbours else 0)

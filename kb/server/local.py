@@ -64,7 +64,9 @@ class LocalServer:
         with self._locked():
             return self._halt()
 
-    def import_graph(self, nodes: Sequence[Path], relationships: Sequence[Path]) -> None:
+    def import_graph(
+        self, nodes: Sequence[Path], relationships: Sequence[Path], edges: int = 0
+    ) -> None:
         """Replace the database with CSV files, all or nothing, and leave the server stopped.
 
         Each file starts with an importer header. IDs are integers; U+001F separates array items.
@@ -72,7 +74,7 @@ class LocalServer:
         from kb.server import admin
 
         with self.stopped() as staging:
-            admin.import_csv(self.folder, staging / self.folder.name, nodes, relationships)
+            admin.import_csv(self.folder, staging / self.folder.name, nodes, relationships, edges)
             swap.commit(self.home.path, staging, [self.data.relative_to(self.home.path).as_posix()])
 
     def recover(self) -> None:

@@ -1,13 +1,14 @@
 import json
 import socket
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
+from contextvars import copy_context
 from dataclasses import replace
 
 import psutil
 import pytest
 
-from kb import ServerError
+from kb import ServerError, progress
 from kb.graph.connection import Graph
 from kb.server import processes
 
@@ -111,3 +112,20 @@ def test_a_server_that_cannot_start_says_why(server, monkeypatch):
     with pytest.raises(ServerError, match=r"did not start.*NoSuchFlag.*console\.log"):
         server.start()
     assert server.address() is None
+
+
+def test_an_import_reports_its_progress(server, tmp_path):
+    nodes, edges = tmp_path / "nodes.csv", tmp_path / "edges.csv"
+    nodes.write_text(":ID\n" + "".join(f"{n}\n" for n in range(100)))
+    rows = (f"{n % 100},{n % 7},IS_A\n" for n in range(200_000))
+    edges.write_text(":START_ID,:END_ID,:TYPE\n" + "".join(rows))
+    shares = []
+
+    def display(_description, total):
+        return nullcontext(lambda amount: shares.append(amount / total))
+
+    context = copy_context()
+    context.run(progress.display.set, display)
+    context.run(server.import_graph, [nodes], [edges], 200_000)
+    assert len(shares) > 4
+    assert 0.9 < sum(shares) < 1.3
