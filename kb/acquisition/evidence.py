@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,8 @@ from kb.acquisition.scoring import neighbour_matrix
 from kb.acquisition.taxonomy import Rows, Taxonomy
 from kb.acquisition.usage import Usage, pick_rows, renumbered
 from kb.acquisition.word_vectors import WordVectors
-from kb.similarity.topk import Index, Neighbours, top_k
+from kb.similarity.shelf import NO_SHELF, Shelf
+from kb.similarity.topk import Index, Neighbours, invert, top_k
 
 K = 30  # neighbours in each space
 ALL_CONTEXTS = "ppmi:verb+noun+coordination"
@@ -33,16 +35,28 @@ class Sources:
     """What is known of a taxonomy's names, whichever of its edges are hidden."""
 
     def __init__(
-        self, names: list[str], usage: Usage, folder: Path, word_vectors: WordVectors | None
+        self,
+        names: list[str],
+        usage: Usage,
+        folder: Path,
+        word_vectors: WordVectors | None,
+        shelf: Shelf = NO_SHELF,
     ) -> None:
         self.usage = usage
         self.word_vectors = word_vectors
-        self.names = spelling.analyse_stored(names, folder / "spelling.arrow")
-        self.vocabularies = {
-            kind: spelling.Vocabulary(kind, self.names) for kind in spelling.BAGS | spelling.KEYS
-        }
-        self.noun_contexts = usage.counts.contexts("noun")
+        self._names, self._folder = names, folder
+        kinds = spelling.BAGS | spelling.KEYS
+        kept = shelf.get(
+            "vocabularies",
+            lambda: {kind: spelling.vocabulary_arrays(kind, self.names) for kind in kinds},
+        )
+        self.vocabularies = {kind: spelling.Vocabulary(kind, **kept[kind]) for kind in kinds}
         self.name_vectors = word_vectors.of(names) if word_vectors else None
+
+    @cached_property
+    def names(self) -> pa.Table:
+        """The analysis of each name."""
+        return spelling.analyse_stored(self._names, self._folder / "spelling.arrow")
 
 
 @dataclass(frozen=True)
@@ -61,29 +75,35 @@ class Evidence:
 class Gatherer:
     """Collects evidence against one state of the taxonomy."""
 
-    def __init__(self, sources: Sources, taxonomy: Taxonomy) -> None:
+    def __init__(self, sources: Sources, taxonomy: Taxonomy, shelf: Shelf = NO_SHELF) -> None:
         self.sources = sources
         self.taxonomy = taxonomy
         self._hyponyms = np.flatnonzero(taxonomy.parent_count)
-        self._holders: dict[str, Rows] = {}
-        self._indexes: dict[str, Index] = {}
+        bags = shelf.get("bags", lambda: {kind: self._bag(kind) for kind in spelling.BAGS})
+        self._holders: dict[str, Rows] = {kind: bag["holders"] for kind, bag in bags.items()}
+        self._indexes = {kind: Index(bag["index"], "cosine") for kind, bag in bags.items()}
         # Of every name, so that a term can be compared with a candidate and with its children.
-        self.vectors: dict[str, csr_array] = {}
-        for kind in spelling.BAGS:
-            known = sources.vocabularies[kind].known
-            self._holders[kind] = np.bincount(
-                known[self._hyponyms].indices, minlength=known.shape[1]
-            )
-            self.vectors[kind] = self._weighed(kind, known, 0)
-            self._indexes[kind] = Index(self.vectors[kind][self._hyponyms], "cosine")
-        self.vectors["all contexts"] = self._contexts(sources.usage.name_rows)
+        self.vectors: dict[str, csr_array] = {kind: bag["vectors"] for kind, bag in bags.items()}
+        self.vectors["all contexts"] = shelf.get(
+            "name-contexts", lambda: self._contexts(sources.usage.name_rows)
+        )
+
+    def _bag(self, kind: str) -> dict[str, Any]:
+        known = self.sources.vocabularies[kind].known
+        holders = np.bincount(known[self._hyponyms].indices, minlength=known.shape[1])
+        vectors = spelling.tf_idf(known, 0, holders, len(self._hyponyms))
+        index = invert(vectors[self._hyponyms], "cosine")
+        return {"holders": holders, "vectors": vectors, "index": index}
 
     def gather(self, terms: Sequence[str]) -> Evidence:
         """The evidence on distinct terms."""
         usage, taxonomy = self.sources.usage, self.taxonomy
         analysis = spelling.analyse(terms)
         encoded = {kind: v.encode(analysis) for kind, v in self.sources.vocabularies.items()}
-        vectors = {kind: self._weighed(kind, *encoded[kind]) for kind in spelling.BAGS}
+        vectors = {
+            kind: spelling.tf_idf(*encoded[kind], holders, len(self._hyponyms))
+            for kind, holders in self._holders.items()
+        }
         itself = self._positions[taxonomy.rows(terms)]
         found: dict[str, Neighbours] = {
             name: usage.neighbours(terms, taxonomy, space, K) for name, space in SPACES.items()
@@ -103,7 +123,7 @@ class Gatherer:
             near={name: neighbour_matrix(*found[name], len(taxonomy)) for name in found},
             linked=links.spelling_links(terms, analysis["morphemes"].to_pylist(), taxonomy)
             | links.text_links(terms, usage.counts, taxonomy)
-            | links.phrase_links(phrases, self.sources.noun_contexts, taxonomy),
+            | links.phrase_links(phrases, usage.context_names(SPACES["nouns"]), taxonomy),
             keys={kind: encoded[kind][0] for kind in spelling.KEYS},
             vectors=vectors | {"all contexts": self._contexts(rows)},
         )
@@ -114,9 +134,6 @@ class Gatherer:
         positions = np.full(len(self.taxonomy) + 1, -1)
         positions[self._hyponyms] = np.arange(len(self._hyponyms))
         return positions
-
-    def _weighed(self, kind: str, tokens: csr_array, unseen: Rows | int) -> csr_array:
-        return spelling.tf_idf(tokens, unseen, self._holders[kind], len(self._hyponyms))
 
     def _contexts(self, rows: Rows) -> csr_array:
         return pick_rows(self.sources.usage.vectors(ALL_CONTEXTS).matrix, rows)

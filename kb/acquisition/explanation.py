@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +12,11 @@ from scipy.sparse import csr_array
 from kb.acquisition import links, spelling
 from kb.acquisition.evidence import ALL_CONTEXTS, SPACES, Evidence, Gatherer
 from kb.acquisition.features import DECAY, STEPS, Candidates
-from kb.acquisition.ranker import Ranker
 from kb.acquisition.taxonomy import MAX_DEPTH, Taxonomy
 from kb.acquisition.usage import Usage
-from kb.similarity.spaces import Space
-from kb.similarity.vectors import context_names
+
+if TYPE_CHECKING:
+    from kb.acquisition.ranker import Ranker
 
 COLUMNS = ("kind", "evidence", "weight", "detail")
 Line = tuple[str, str, float | None, str]
@@ -53,7 +53,6 @@ class Explainer:
     def __init__(self, taxonomy: Taxonomy, usage: Usage, term: str, hypernym: int) -> None:
         self._taxonomy, self._usage = taxonomy, usage
         self._term, self._hypernym = term, hypernym
-        self._names = cache(lambda space: context_names(usage.counts, Space.parse(space)))
 
     def equation_7(self, near: csr_array, d: float) -> Iterator[Line]:
         """Each neighbour's share of the score, which they add up to."""
@@ -61,7 +60,7 @@ class Explainer:
             detail = f"{path}; similarity {similarity:.3f}{self._shared(row, 'ppmi')}"
             yield "neighbour", self._taxonomy.names[row], share, detail
 
-    def factors(self, ranker: Ranker, candidates: Candidates) -> Iterator[Line]:
+    def factors(self, ranker: "Ranker", candidates: Candidates) -> Iterator[Line]:
         """What each family of features adds to the log-odds (LightGBM's SHAP values)."""
         features = candidates.features[candidates.hypernyms == self._hypernym]
         if not len(features):
@@ -126,21 +125,24 @@ class Explainer:
         matrix = self._usage.vectors(space).matrix
         both = matrix[rows[:1]].multiply(matrix[rows[1:]]).tocsr()
         strongest = both.indices[np.argsort(-both.data, kind="stable")[:_SHARED_CONTEXTS]]
-        contexts = ", ".join(self._names(space)[column] for column in strongest)
+        contexts = ", ".join(self._usage.context_names(space).take(strongest).to_pylist())
         return f"; both: {contexts}" if contexts else ""
 
     def _sentences(self, evidence: Evidence) -> Iterator[Line]:
         counts = self._usage.counts
-        for kind, table, sides in (
-            ("pattern", counts.patterns(), [("hyponym", "hypernym")]),
-            ("coordination", counts.coordinations(), [("a", "b"), ("b", "a")]),
+        for kind, read, sides in (
+            ("pattern", counts.patterns, [("hyponym", "hypernym")]),
+            ("coordination", counts.coordinations, [("a", "b"), ("b", "a")]),
         ):
+            if not (linked := self._linked(evidence.linked[kind])):
+                continue
+            table = read()
             found = [
                 (links.known_name(line[other], self._taxonomy, kind == "pattern"), line)
                 for own, other in sides
                 for line in table.filter(pc.equal(table[own], pa.scalar(self._term))).to_pylist()
             ]
-            for row, path in self._linked(evidence.linked[kind]):
+            for row, path in linked:
                 lines = [line for other, line in found if other == row]
                 times = sum(line["count"] for line in lines)
                 example = max(lines, key=lambda line: line["count"])["example"]

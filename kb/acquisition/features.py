@@ -13,7 +13,8 @@ from kb.acquisition import spelling
 from kb.acquisition.evidence import SPACES, Evidence, Gatherer
 from kb.acquisition.links import implied_edges
 from kb.acquisition.scoring import Floats, best, decayed, values_at, without
-from kb.acquisition.taxonomy import Rows, row_of_each, with_values
+from kb.acquisition.taxonomy import Rows, Taxonomy, row_of_each, with_values
+from kb.similarity.shelf import NO_SHELF, Shelf
 from kb.similarity.topk import pairwise
 from kb.similarity.weights import distributions
 
@@ -98,35 +99,48 @@ def voters(evidence: Evidence) -> csr_array:
     return sum(rest, first)
 
 
+def _walks(taxonomy: Taxonomy) -> dict[str, csr_array]:
+    """Names x names: the ways in which a vote travels through the taxonomy."""
+    parents = taxonomy.parents.astype(np.float32)
+    steps = taxonomy.steps(np.arange(len(taxonomy)), STEPS)
+    two_up = with_values(steps, (steps.data <= 2).astype(np.float32))
+    two_up.eliminate_zeros()
+    return {
+        "parents": parents,
+        "children": parents.T.tocsr(),
+        "decayed": decayed(steps, DECAY).astype(np.float32),
+        "two up": two_up,
+        # A name with several parents may have several senses, of which a neighbour shares one.
+        # The sense of a qualified title is seldom the one that the text means.
+        "sure": _scaled(
+            taxonomy.inherited.astype(np.float32), 1 / np.maximum(taxonomy.parent_count, 1)
+        ),
+        "implied": parents @ implied_edges(taxonomy),
+    }
+
+
 class Describer:
     """Turns evidence into candidates with features, against one state of the taxonomy."""
 
-    def __init__(self, gatherer: Gatherer) -> None:
+    def __init__(self, gatherer: Gatherer, shelf: Shelf = NO_SHELF) -> None:
         self._gatherer = gatherer
         self._sources = gatherer.sources
         self._usage = gatherer.sources.usage
+        self._shelf = shelf
         self.taxonomy = taxonomy = gatherer.taxonomy
-        self._parents = taxonomy.parents.astype(np.float32)
-        self._children = self._parents.T.tocsr()
-        steps = taxonomy.steps(np.arange(len(taxonomy)), STEPS)
-        self._decayed = decayed(steps, DECAY).astype(np.float32)
-        self._two_up = with_values(steps, (steps.data <= 2).astype(np.float32))
-        self._two_up.eliminate_zeros()
-        # A name with several parents may have several senses, of which a neighbour shares one.
-        # The sense of a qualified title is seldom the one that the text means.
-        self._sure_parents = _scaled(
-            taxonomy.inherited.astype(np.float32), 1 / np.maximum(taxonomy.parent_count, 1)
-        )
+        walks = shelf.get("walks", lambda: _walks(taxonomy))
+        self._parents, self._children = walks["parents"], walks["children"]
+        self._decayed, self._two_up = walks["decayed"], walks["two up"]
+        self._sure_parents, self._implied = walks["sure"], walks["implied"]
         self._child_sums: dict[str, tuple[csr_array, Any]] = {}
-        self._implied = self._parents @ implied_edges(taxonomy)
         self._informative = np.ones(len(taxonomy) + 1, bool)  # the last stands for -1
         self._informative[taxonomy.rows(EMPTY_ANSWERS)] = False
-        self._members = {
-            kind: _scaled(
-                self._sources.vocabularies[kind].known, taxonomy.parent_count > 0
-            ).T.tocsr()
-            for kind in spelling.KEYS
-        }
+        self._members = shelf.get("groups", self._group_members)
+        self._hypernym_traits = shelf.get("traits", self._traits)
+
+    def _group_members(self) -> dict[str, csr_array]:
+        vocabularies, placed = self._sources.vocabularies, self.taxonomy.parent_count > 0
+        return {kind: _scaled(vocabularies[kind].known, placed).T.tocsr() for kind in spelling.KEYS}
 
     def describe(self, evidence: Evidence, barred: csr_array) -> Candidates:
         """The candidates of each term, less those that `barred` (terms x taxonomy) holds."""
@@ -242,11 +256,14 @@ class Describer:
     @cached_property
     def individuals(self) -> NDArray[np.bool_]:
         """The leaves that name one place or person: 香川県高松市 is no kind of 高松市."""
-        named = pc.match_substring_regex(self._sources.names["tags"], _PLACE_OR_PERSON)
-        return np.asarray(np.asarray(named) & (self.taxonomy.child_count == 0))
 
-    @cached_property
-    def _hypernym_traits(self) -> dict[str, NDArray[np.generic]]:
+        def find() -> NDArray[np.bool_]:
+            named = pc.match_substring_regex(self._sources.names["tags"], _PLACE_OR_PERSON)
+            return np.asarray(np.asarray(named) & (self.taxonomy.child_count == 0))
+
+        return self._shelf.get("individuals", find)
+
+    def _traits(self) -> dict[str, NDArray[np.generic]]:
         taxonomy, names = self.taxonomy, self._sources.names
         mentions = self._usage.mentions(self._usage.name_rows)
         children = np.maximum(taxonomy.child_count, 1)

@@ -65,7 +65,10 @@ def spelling_links(
 
 def text_links(terms: Sequence[str], counts: Counts, taxonomy: Taxonomy) -> dict[str, csr_array]:
     """Terms x taxonomy, with damped counts: what patterns and coordinations join each term to."""
-    patterns, joined = counts.patterns(), counts.coordinations()
+    patterns, joined = (
+        counts.patterns("hyponym", "hypernym", "count"),
+        counts.coordinations("a", "b", "count"),
+    )
     wanted = pa.array(terms, pa.string())
 
     def link(*sides: tuple[pa.Table, str, str], by_head: bool = False) -> csr_array:
@@ -90,15 +93,12 @@ def text_links(terms: Sequence[str], counts: Counts, taxonomy: Taxonomy) -> dict
     }
 
 
-def phrase_links(
-    contexts: csr_array, names: Sequence[str], taxonomy: Taxonomy
-) -> dict[str, csr_array]:
+def phrase_links(contexts: csr_array, names: pa.Array, taxonomy: Taxonomy) -> dict[str, csr_array]:
     """Terms x taxonomy: the nouns in each term's noun contexts, as 俳優 in 俳優の〜."""
-    used = np.unique(contexts.indices).tolist()
+    used = np.unique(contexts.indices)
     found: dict[str, list[tuple[int, int, float]]] = {kind: [] for kind in PHRASES}
-    for context in used:
+    for context, name in zip(used.tolist(), names.take(used).to_pylist(), strict=True):
         for kind, (before, after) in PHRASES.items():
-            name = names[context]
             if name.startswith(before) and name.endswith(after):
                 noun = name.removeprefix(before).removesuffix(after)
                 if (column := known_name(noun, taxonomy, by_head=True)) >= 0:

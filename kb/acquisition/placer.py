@@ -5,14 +5,14 @@ import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
 from kb import cluster
-from kb.acquisition import examples, explanation, paper, ranker
+from kb.acquisition import examples, explanation, paper
 from kb.acquisition.chunks import in_chunks
 from kb.acquisition.evidence import SPACES, Evidence, Gatherer, Sources
 from kb.acquisition.features import CANDIDATES, DECAY, Candidates, Describer, voters
@@ -27,15 +27,20 @@ from kb.acquisition.methods import (
 )
 from kb.acquisition.scoring import best, supporters, without
 from kb.acquisition.taxonomy import Rows, Taxonomy
-from kb.acquisition.usage import Usage, pick_rows
+from kb.acquisition.usage import DERIVED, Usage, pick_rows
 from kb.acquisition.word_vectors import WordVectors
 from kb.errors import InputError, KBError
 from kb.home import replacing
 from kb.progress import task
 from kb.resources import require_room
 from kb.similarity.counts import Counts
+from kb.similarity.shelf import Shelf
 from kb.similarity.topk import Neighbours
+from kb.similarity.vectors import counts_stamp
 from kb.table import Table
+
+if TYPE_CHECKING:
+    from kb.acquisition.ranker import Ranker
 
 __all__ = ["DEFAULT_TARGETS", "DEFAULT_THRESHOLD", "SUPPORTERS", "Placer"]
 
@@ -85,7 +90,7 @@ class Placer:
     ) -> None:
         self.taxonomy = taxonomy
         self.folder = Path(folder)
-        self.usage = Usage(counts, taxonomy.names, self.folder / "vectors", classes)
+        self.usage = Usage(counts, taxonomy, self.folder, classes)
         self._word_vectors = WordVectors(self.folder / "word-vectors")
         self._word_vector_file = word_vectors
         self._rejected = rejected or {}
@@ -220,6 +225,8 @@ class Placer:
         return Table(list(figures), [list(figures.values())]) if figures else None
 
     def _learn(self, rows: Rows) -> dict[str, Any]:
+        from kb.acquisition import ranker
+
         share = len(rows) / examples.MAX_EXAMPLES
         require_room("Training the ranker", self.folder, memory=_TRAINING_MEMORY * share)
         found = examples.make_examples(
@@ -236,26 +243,34 @@ class Placer:
         return record if "trees" in record and record["inputs"][0] == _RECIPE else {}
 
     @cached_property
-    def _ranker(self) -> ranker.Ranker:
+    def _ranker(self) -> "Ranker":
+        from kb.acquisition.ranker import Ranker
+
         if not self._trained:
             raise KBError(
                 f"There is no trained ranker. `kb tune` trains it if the taxonomy has at least "
                 f"{examples.MIN_EXAMPLES} leaves. Until then, use --method yamada-dds."
             )
-        return ranker.Ranker.from_record(self._trained)
+        return Ranker.from_record(self._trained)
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        key = f"{_RECIPE}-{self.taxonomy.digest}-{counts_stamp(self.usage.counts)[:16]}"
+        return Shelf(self.folder / DERIVED, key)
 
     def _sources(self, with_vectors: bool) -> Sources:
         self.folder.mkdir(parents=True, exist_ok=True)
         vectors = self._word_vectors if with_vectors else None
-        return Sources(self.taxonomy.names, self.usage, self.folder, vectors)
+        return Sources(self.taxonomy.names, self.usage, self.folder, vectors, self._shelf)
 
     @cached_property
     def _gatherer(self) -> Gatherer:
-        return Gatherer(self._sources(bool(self._trained["inputs"][-1])), self.taxonomy)
+        sources = self._sources(bool(self._trained["inputs"][-1]))
+        return Gatherer(sources, self.taxonomy, self._shelf)
 
     @cached_property
     def _describer(self) -> Describer:
-        return Describer(self._gatherer)
+        return Describer(self._gatherer, self._shelf)
 
     def _rank(
         self, terms: Sequence[str], barred: csr_array

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -146,31 +146,41 @@ KEYS: dict[str, Callable[[pa.Table], Tokens]] = {
 }
 
 
-class Vocabulary:
+def _tokens(kind: str, names: pa.Table) -> tuple[Rows, pa.Array]:
+    rows, tokens = zip(*(BAGS | KEYS)[kind](names), strict=True)
+    return np.concatenate(rows), pa.concat_arrays(tokens)
+
+
+def _incidence(rows: Rows, columns: Rows, shape: tuple[int, int]) -> csr_array:
+    places = (rows.astype(np.int32), columns.astype(np.int32))
+    return csr_array((np.ones(len(rows), bool), places), shape=shape)
+
+
+def vocabulary_arrays(kind: str, names: pa.Table) -> dict[str, Any]:
+    """What the `Vocabulary` of these names holds."""
+    rows, tokens = _tokens(kind, names)
+    encoded = tokens.dictionary_encode()
+    shape = len(names), len(encoded.dictionary)
+    known = _incidence(rows, np.asarray(encoded.indices), shape)
+    return {"tokens": encoded.dictionary, "known": known}
+
+
+class Vocabulary(NamedTuple):
     """The tokens of one kind in the taxonomy's names, and which name has which."""
 
-    def __init__(self, kind: str, names: pa.Table) -> None:
-        self._cut = (BAGS | KEYS)[kind]
-        rows, tokens = self._tokens(names)
-        encoded = tokens.dictionary_encode()
-        self.tokens = encoded.dictionary
-        self.known = self._matrix(rows, np.asarray(encoded.indices), len(names))
-
-    def _tokens(self, names: pa.Table) -> tuple[Rows, pa.Array]:
-        rows, tokens = zip(*self._cut(names), strict=True)
-        return np.concatenate(rows), pa.concat_arrays(tokens)
-
-    def _matrix(self, rows: Rows, columns: Rows, size: int) -> csr_array:
-        places = (rows.astype(np.int32), columns.astype(np.int32))
-        return csr_array((np.ones(len(rows), bool), places), shape=(size, len(self.tokens)))
+    kind: str
+    tokens: pa.Array
+    known: csr_array
 
     def encode(self, names: pa.Table) -> tuple[csr_array, Rows]:
         """Names x tokens, and how many tokens of each name are not in the vocabulary."""
-        rows, tokens = self._tokens(names)
-        columns = np.asarray(pc.index_in(tokens, self.tokens).fill_null(-1))
-        found = columns >= 0
+        rows, tokens = _tokens(self.kind, names)
+        # Hashing only the names' own tokens is far quicker than hashing the vocabulary.
+        used = np.flatnonzero(np.asarray(pc.is_in(self.tokens, tokens)))
+        places = np.asarray(pc.index_in(tokens, self.tokens.take(used)).fill_null(-1))
+        found = places >= 0
         unseen = np.bincount(rows[~found], minlength=len(names))
-        return self._matrix(rows[found], columns[found], len(names)), unseen
+        return _incidence(rows[found], used[places[found]], (len(names), len(self.tokens))), unseen
 
 
 def tf_idf(tokens: csr_array, unseen: Rows | int, holders: Rows, total: int) -> csr_array:

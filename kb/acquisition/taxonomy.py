@@ -1,13 +1,17 @@
 """The is-a graph as sparse matrices, for bulk scoring, tuning and training."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from kb.acquisition.lookup import Lookup
+from kb.similarity.shelf import Shelf
 
 MAX_DEPTH = 32
 
@@ -24,11 +28,15 @@ def with_values(matrix: csr_array, values: NDArray[np.generic]) -> csr_array:
     return csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
 
 
+def _numbered(names: list[str]) -> dict[str, int]:
+    return {name: row for row, name in enumerate(names)}
+
+
 class Taxonomy:
     """Terms, numbered in the order of their names, and the edges from hyponym to hypernym."""
 
     def __init__(
-        self, names: list[str], index: dict[str, int], parents: csr_array, inherited: csr_array
+        self, names: list[str], index: Mapping[str, int], parents: csr_array, inherited: csr_array
     ) -> None:
         self.names = names
         self.index = index
@@ -45,7 +53,7 @@ class Taxonomy:
     ) -> Self:
         """Build from parallel sequences. Repeated edges count once, and loops not at all."""
         names = sorted({*hyponyms, *hypernyms})
-        index = {name: row for row, name in enumerate(names)}
+        index = _numbered(names)
         below = np.array([index[name] for name in hyponyms], np.int32)
         above = np.array([index[name] for name in hypernyms], np.int32)
 
@@ -56,6 +64,20 @@ class Taxonomy:
         proper = below != above
         plain = proper if qualified is None else proper & ~np.array(qualified, bool)
         return cls(names, index, edges(proper), edges(plain))
+
+    @classmethod
+    def kept(cls, shelf: Shelf, load: Callable[[], "Taxonomy"]) -> Self:
+        """The taxonomy on the shelf, which `load` supplies if it is not there."""
+
+        def arrays() -> dict[str, Any]:
+            made = load()
+            names = pa.array(made.names, pa.string())
+            return {"names": names, "parents": made.parents, "inherited": made.inherited}
+
+        found = shelf.get("taxonomy", arrays)
+        names = found["names"].to_pylist()
+        index = Lookup(range(len(names)), names.__getitem__, lambda: _numbered(names))
+        return cls(names, index, found["parents"], found["inherited"])
 
     def __len__(self) -> int:
         return len(self.names)

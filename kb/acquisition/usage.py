@@ -1,18 +1,28 @@
 """How the corpus uses terms, seen from a taxonomy: vectors, neighbours and targets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import filterfalse, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from kb.acquisition.lookup import Lookup
 from kb.acquisition.spelling import is_bare_name
 from kb.acquisition.taxonomy import Rows, Taxonomy
 from kb.similarity.counts import Counts
+from kb.similarity.shelf import Shelf
 from kb.similarity.spaces import Space, Vectors, build_vectors
 from kb.similarity.topk import Neighbours
+from kb.similarity.vectors import context_names, counts_stamp
+
+DERIVED = "derived"  # the folder of all that is kept only to start sooner
+_FEW_TERMS = 100
 
 
 def pick_rows(matrix: csr_array, rows: Rows) -> csr_array:
@@ -28,29 +38,65 @@ def renumbered(found: Neighbours, numbers: Rows) -> Neighbours:
 
 
 class Usage:
-    """The counts and their vectors, joined to one list of taxonomy names."""
+    """The counts and their vectors, joined to the names of one taxonomy.
 
-    def __init__(self, counts: Counts, names: list[str], folder: Path, classes: int | None) -> None:
+    What it derives from the counts is kept in `folder`, and so are the vectors.
+    """
+
+    def __init__(
+        self, counts: Counts, taxonomy: Taxonomy, folder: Path, classes: int | None
+    ) -> None:
         self.counts = counts
-        self._names = names
+        self._taxonomy = taxonomy
         self._folder = folder
         self._classes = classes
         self._vectors: dict[str, Vectors] = {}
+        self._context_names: dict[str, pa.StringArray] = {}
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        return Shelf(self._folder / DERIVED, counts_stamp(self.counts)[:16])
 
     def rows(self, terms: Sequence[str]) -> Rows:
         """The row of each term in the counts, or -1."""
-        index = self.counts.index
+        # A build has the dictionary anyway, and need not sort the nouns.
+        bulk = len(terms) > _FEW_TERMS or "index" in vars(self.counts)
+        index = self.counts.index if bulk else self._lookup
         return np.array([index.get(term, -1) for term in terms], np.int32)
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        def arrays() -> dict[str, Any]:
+            names = self.counts.names().cast(pa.string()).combine_chunks()
+            return {"names": names, "order": np.asarray(pc.sort_indices(names), np.int32)}
+
+        kept = self._shelf.get("nouns", arrays)
+        names, counts = kept["names"], self.counts
+        return Lookup(kept["order"], lambda row: names[int(row)].as_py(), lambda: counts.index)
 
     @cached_property
     def name_rows(self) -> Rows:
         """The row in the counts of each taxonomy name, or -1."""
-        return self.rows(self._names)
+        shelf = replace(self._shelf, key=f"{self._shelf.key}-{self._taxonomy.digest}")
+        return shelf.get("name-rows", lambda: self.rows(self._taxonomy.names))
+
+    def context_names(self, space: str) -> pa.StringArray:
+        """The names of a space's columns."""
+        if space not in self._context_names:
+            parsed = Space.parse(space)
+            self._context_names[space] = self._shelf.get(
+                f"{parsed.context}-contexts", lambda: context_names(self.counts, parsed)
+            )
+        return self._context_names[space]
+
+    @cached_property
+    def _frequency(self) -> Rows:
+        return self._shelf.get("frequency", lambda: np.append(self.counts.frequency, 0))
 
     def vectors(self, space: str) -> Vectors:
         if space not in self._vectors:
             self._vectors[space] = build_vectors(
-                self.counts, Space.parse(space), self._folder, self._classes
+                self.counts, Space.parse(space), self._folder / "vectors", self._classes
             )
         return self._vectors[space]
 
@@ -61,7 +107,7 @@ class Usage:
 
     def mentions(self, rows: Rows) -> Rows:
         """How often each row's noun occurs; 0 for -1."""
-        return np.append(self.counts.frequency, 0)[rows]
+        return self._frequency[rows]
 
     def nearest(self, terms: Sequence[str], among: Rows, space: str, k: int) -> Neighbours:
         """Each term's k nearest of the taxonomy names numbered `among`, never the term itself."""
@@ -69,7 +115,9 @@ class Usage:
         among = among[self.sizes(space, self.name_rows[among]) > 0]
         result = Neighbours(np.full((len(rows), k), -1, np.int32), np.zeros((len(rows), k), "f4"))
         if len(among) and (seen := rows >= 0).any():
-            found = self.vectors(space).neighbours(rows[seen], self.name_rows[among], k)
+            # For many terms, making the index is a small part of the work.
+            keep = len(terms) <= _FEW_TERMS
+            found = self.vectors(space).neighbours(rows[seen], self.name_rows[among], k, keep)
             result.indices[seen], result.weights[seen] = renumbered(found, among)
         return result
 

@@ -22,12 +22,17 @@ class Placing(Core):
     def placer(self) -> "Placer":
         """The in-memory scorer, on the taxonomy of now. It is kept until the graph changes."""
         from kb.acquisition.placer import Placer
-        from kb.graph.reads import rejections
+        from kb.acquisition.taxonomy import Taxonomy
+        from kb.graph.reads import rejections, taxonomy_version
         from kb.pipeline import counting
+        from kb.similarity.shelf import Shelf
 
         version = self.graph.version(), counting.current_name(self.home)
         if not self._placer or self._placer[0] != version:
-            taxonomy, rejected = self.load_taxonomy(), rejections(self.store)
+            shelf = Shelf(
+                self.home.cache if self.home.exists else None, taxonomy_version(self.store)
+            )
+            taxonomy, rejected = Taxonomy.kept(shelf, self.load_taxonomy), rejections(self.store)
             if not len(taxonomy):
                 raise InputError("There is no taxonomy. Load one with `kb load pairs FILE`.")
             placer = Placer(taxonomy, self.load_counts(), self.home.models, rejected=rejected)

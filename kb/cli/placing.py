@@ -1,5 +1,8 @@
 """suggest and explain."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +31,21 @@ def gather_terms(terms: list[str] | None, file: Path | None, options: TermOption
     return [*(terms or ()), *read_terms(file, options)]
 
 
+@contextmanager
+def _lightgbm_alone() -> Iterator[None]:
+    """Keep lightgbm from importing scikit-learn, which takes longer than the answer.
+
+    It wants it only for wrappers that kb does not use, but a Python caller might.
+    """
+    hidden = [name for name in ("sklearn",) if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 @with_file_options
 def suggest(
     options: TermOptions,
@@ -41,7 +59,7 @@ def suggest(
     """Rank hypernyms for any term. Writes nothing."""
     if not (terms := gather_terms(terms, file, options)):
         raise InputError("Give one or more terms, or a list of them with --file.")
-    with KnowledgeBase(home) as base:
+    with _lightgbm_alone(), KnowledgeBase(home) as base:
         suggestions = base.suggest(terms, method, top)
     if choose(form) is Format.table:
         rows = [
@@ -60,7 +78,7 @@ def explain(
     home: HomeOption = None,
 ) -> None:
     """Show the evidence that a term belongs under a hypernym."""
-    with KnowledgeBase(home) as base:
+    with _lightgbm_alone(), KnowledgeBase(home) as base:
         evidence = base.explain(term, hypernym, method)
     if not evidence:
         say(f"Nothing supports 「{term} is a {hypernym}」.")

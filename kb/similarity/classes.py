@@ -123,7 +123,7 @@ def _spread_seeds(points: csr_array, count: int, random: np.random.Generator) ->
     for batch in slices(min(count, len(nearest)), count // _SEED_ROUNDS + 1):
         picked = np.argsort(nearest, kind="stable")[: batch.stop - batch.start]
         nearest = np.maximum(
-            nearest, Index(points[picked], "cosine").search(points, 1).weights[:, 0]
+            nearest, Index.of(points[picked], "cosine").search(points, 1).weights[:, 0]
         )
         nearest[picked] = np.inf
         seeds += picked.tolist()
@@ -147,7 +147,7 @@ def _nearest_clusters(
     centres = core[seeds]
     for round_ in range(_KMEANS_ROUNDS):
         members = points if round_ == _KMEANS_ROUNDS - 1 else core
-        cluster = Index(centres, "cosine").search(members, 1).indices[:, 0]
+        cluster = Index.of(centres, "cosine").search(members, 1).indices[:, 0]
         # Nouns that met no centre are dealt out, so that every noun gets a class.
         lost = cluster < 0
         cluster[lost] = random.integers(len(seeds), size=lost.sum())
@@ -155,7 +155,7 @@ def _nearest_clusters(
         assignment = (pull, (cluster, np.arange(len(cluster))))
         centres = weights.unit_rows(csr_array(assignment, (len(seeds), len(cluster))) @ members)
         advance(1)
-    nearest = Index(centres, "cosine").search(points, CLASSES_PER_NOUN)
+    nearest = Index.of(centres, "cosine").search(points, CLASSES_PER_NOUN)
     advance(1)
     real = nearest.indices >= 0
     starts = np.concatenate([[0], np.cumsum(real.sum(axis=1))])

@@ -59,7 +59,7 @@ class Counts:
 
     @cached_property
     def nouns(self) -> list[str]:
-        return list(self._table("nouns", "name")[0].to_pylist())
+        return list(self.names().to_pylist())
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -99,20 +99,25 @@ class Counts:
             matrix.sort_indices()
         return matrix
 
+    def names(self, kind: str | None = None) -> pa.ChunkedArray:
+        """The nouns, or with a kind the names of its matrix's columns."""
+        if kind is not None:
+            self._require(kind)
+        if kind in (None, "sentence"):
+            return self._table("nouns", "name")[0]
+        return self._table(f"{kind}-contexts")[0]
+
     def contexts(self, kind: str) -> list[str]:
         """The names of a matrix's columns."""
-        self._require(kind)
-        if kind == "sentence":
-            return self.nouns
-        return list(self._table(f"{kind}-contexts")[0].to_pylist())
+        return list(self.names(kind).to_pylist())
 
-    def patterns(self) -> pa.Table:
+    def patterns(self, *columns: str) -> pa.Table:
         """hyponym, hypernym, pattern (such as `AなどのB`), count and one example sentence."""
-        return self._table("patterns")
+        return self._table("patterns", *columns)
 
-    def coordinations(self) -> pa.Table:
+    def coordinations(self, *columns: str) -> pa.Table:
         """a, b, c, count and example of each 「AやBなどのC」; c is null for a plain 「AやB」."""
-        return self._table("coordinations")
+        return self._table("coordinations", *columns)
 
     @classmethod
     def write(

@@ -38,16 +38,29 @@ class Neighbours(NamedTuple):
         return cls(np.empty((queries, k), np.int32), np.empty((queries, k), np.float32))
 
 
-class Index:
-    """Candidates, inverted once for many searches. Rows must be scaled as the formula wants."""
+def invert(candidates: csr_array, formula: Formula) -> dict[str, NDArray[Any]]:
+    """What an `Index` holds. Rows must be scaled as the formula wants."""
+    starts, members, values = kernel_arrays(candidates.tocsc())
+    sizes = np.diff(candidates.indptr).astype(np.float32)
+    arrays = {"starts": starts, "members": members, "values": values, "sizes": sizes}
+    if formula == "jensen-shannon":
+        arrays["entropies"] = kernels.x_log2_x(values)
+    return arrays
 
-    def __init__(self, candidates: csr_array, formula: Formula) -> None:
+
+class Index:
+    """Candidates, inverted once for many searches."""
+
+    def __init__(self, inverted: dict[str, NDArray[Any]], formula: Formula) -> None:
         self._formula = formula
-        self._shape = candidates.shape
-        self._sizes = np.diff(candidates.indptr).astype(np.float32)
-        self._postings = kernel_arrays(candidates.tocsc())
-        values = self._postings[2]
-        self._entropies = kernels.x_log2_x(values) if formula == "jensen-shannon" else values
+        self._sizes = inverted["sizes"]
+        self._postings = inverted["starts"], inverted["members"], inverted["values"]
+        self._entropies = inverted.get("entropies", inverted["values"])
+        self._shape = len(self._sizes), len(inverted["starts"]) - 1
+
+    @classmethod
+    def of(cls, candidates: csr_array, formula: Formula) -> "Index":
+        return cls(invert(candidates, formula), formula)
 
     def search(self, queries: csr_array, k: int, exclude: ArrayLike | None = None) -> Neighbours:
         """The k nearest candidates of each query, ties by lower index."""
@@ -87,7 +100,7 @@ def top_k(
     if measure == "cosine" and not issparse(queries) and not issparse(candidates):
         return _dense_cosine(queries, candidates, k, exclude)
     scale = _FORMULAS[measure][1]
-    index = Index(scale(_tidy(candidates)), measure)
+    index = Index.of(scale(_tidy(candidates)), measure)
     return index.search(scale(_tidy(queries)), k, exclude)
 
 

@@ -7,9 +7,10 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
 from filelock import FileLock
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, eye_array, hstack
@@ -19,6 +20,7 @@ from kb.home import replacing
 from kb.resources import require_room
 from kb.similarity import weights
 from kb.similarity.noise import reduce_noise
+from kb.similarity.shelf import Shelf
 from kb.similarity.threads import slices
 
 if TYPE_CHECKING:
@@ -54,9 +56,12 @@ class Vectors:
     The columns are those of `context_names`, except for CDS (latent classes) and hits (nouns).
     """
 
-    def __init__(self, space: Space, matrix: csr_array, place: Path | None = None) -> None:
+    def __init__(
+        self, space: Space, matrix: csr_array, place: Path | None = None, version: str = ""
+    ) -> None:
         self.space = space
         self._place = place
+        self._version = f"{version} {matrix.shape}"  # the shape tells the number of classes
         self.matrix = matrix
         self._formula = _FORMULAS[space.measure]
         self._last_index: tuple[NDArray[np.int64], Index] | None = None
@@ -66,10 +71,13 @@ class Vectors:
         """How many coordinates each noun has."""
         return np.asarray(np.diff(self.matrix.indptr), np.int64)
 
-    def neighbours(self, query_rows: ArrayLike, candidate_rows: ArrayLike, k: int) -> Neighbours:
+    def neighbours(
+        self, query_rows: ArrayLike, candidate_rows: ArrayLike, k: int, keep_index: bool = False
+    ) -> Neighbours:
         """The k nearest of the distinct `candidate_rows` for each query, never the query itself.
 
-        The indices point into `candidate_rows`. Calls with the same candidates share one index.
+        The indices point into `candidate_rows`. Calls with the same candidates share one index,
+        and `keep_index` stores it beside the vectors for other processes.
         """
         queries = np.asarray(query_rows, np.int64)
         candidates = np.array(candidate_rows, np.int64)
@@ -82,7 +90,8 @@ class Vectors:
             return Neighbours(np.concatenate(indices), np.concatenate(similarities))
         positions = np.full(self.matrix.shape[0], -1)
         positions[candidates] = np.arange(len(candidates))
-        return self._index(candidates).search(self.matrix[queries], k, positions[queries])
+        index = self._index(candidates, keep_index)
+        return index.search(self.matrix[queries], k, positions[queries])
 
     def similarity(self, rows_a: ArrayLike, rows_b: ArrayLike) -> NDArray[np.float32]:
         """The similarity of each pair: 0 to 1, but for hits a PMI, −∞ with no shared sentence."""
@@ -97,15 +106,20 @@ class Vectors:
         met = csr_array(entries, shape=self.matrix.shape)[pairs]
         return np.where(met, self.matrix[pairs], -np.inf).astype(np.float32)
 
-    def _index(self, candidates: NDArray[np.int64]) -> Index:
-        from kb.similarity.topk import Index
+    def _index(self, candidates: NDArray[np.int64], keep: bool) -> Index:
+        from kb.similarity.topk import Index, invert
 
-        last = self._last_index
-        if last is None or not np.array_equal(last[0], candidates):
+        def inverted() -> dict[str, NDArray[Any]]:
             rows = self.matrix
             if self.space.measure == "hits":  # a query's row already holds its similarities
                 rows = eye_array(rows.shape[0], dtype=np.float32, format="csr")
-            last = self._last_index = candidates, Index(rows[candidates], self._formula)
+            return invert(rows[candidates], self._formula)
+
+        last = self._last_index
+        if last is None or not np.array_equal(last[0], candidates):
+            key = hashlib.sha256(self._version.encode() + candidates.tobytes()).hexdigest()[:16]
+            shelf = Shelf(self._place if keep else None, key)
+            last = self._last_index = candidates, Index(shelf.get("index", inverted), self._formula)
         return last[1]
 
 
@@ -122,9 +136,12 @@ def context_counts(counts: Counts, space: Space) -> csr_array:
     return joined if joined.has_sorted_indices else joined.sorted_indices()
 
 
-def context_names(counts: Counts, space: Space) -> list[str]:
+def context_names(counts: Counts, space: Space) -> pa.StringArray:
     """The names of the columns of `context_counts`."""
-    return [name for kind in space.kinds for name in counts.contexts(kind)]
+    parts = [part for kind in space.kinds for part in counts.names(kind).chunks]
+    return pa.chunked_array(
+        [part.cast(pa.string()) for part in parts], pa.string()
+    ).combine_chunks()
 
 
 def weigh(space: Space, rows: csr_array, reduced: csr_array) -> Vectors:
@@ -141,7 +158,7 @@ def build_vectors(
     """
     place = Path(folder) / space.name.replace(":", "_")
     classes = classes if space.measure == "cds" else None
-    stamp = _stamp(counts)
+    stamp = counts_stamp(counts)
     if stored := _read(place, space, stamp, classes):
         return stored
     place.parent.mkdir(parents=True, exist_ok=True)
@@ -159,7 +176,7 @@ def build_vectors(
             about = {"counts": stamp, "shape": list(map(int, vectors.matrix.shape))}
             (draft / "about.json").write_text(json.dumps(about | {"classes": classes}))
         checkpoint.unlink(missing_ok=True)
-        return Vectors(space, vectors.matrix, place)
+        return Vectors(space, vectors.matrix, place, stamp)
 
 
 def _compute(counts: Counts, space: Space, classes: int | None, checkpoint: Path) -> Vectors:
@@ -179,7 +196,7 @@ def _compute(counts: Counts, space: Space, classes: int | None, checkpoint: Path
     return weigh(space, reduced, reduced)
 
 
-def _stamp(counts: Counts) -> str:
+def counts_stamp(counts: Counts) -> str:
     """Changes whenever the counts are written, and costs no reading of them."""
     files = sorted(path for path in Path(counts.folder).iterdir() if path.is_file())
     facts = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
@@ -191,7 +208,7 @@ def _read(place: Path, space: Space, stamp: str, classes: int | None) -> Vectors
         about = json.loads((place / "about.json").read_bytes())
         if about["counts"] != stamp or classes not in (None, about["classes"], about["shape"][1]):
             return None
-        return Vectors(space, _matrix(place), place)
+        return Vectors(space, _matrix(place), place, stamp)
     except (FileNotFoundError, ValueError, EOFError):  # missing or cut short: make them again
         return None
 

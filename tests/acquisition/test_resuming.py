@@ -95,7 +95,7 @@ def test_only_a_large_run_is_refused_without_room(
     placer, run, tmp_path, monkeypatch, gauge, message
 ):
     use_small_chunks(monkeypatch)
-    monkeypatch.setattr(gauge, lambda *_: SimpleNamespace(available=10, free=10))
+    monkeypatch.setattr(gauge, lambda *_: SimpleNamespace(available=10, free=10, total=10))
     assert run(placer, None, TERMS[:2])
     with pytest.raises(KBError, match=message):
         run(placer, tmp_path / "checkpoints")

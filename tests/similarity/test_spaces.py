@@ -151,7 +151,7 @@ def test_noise_reduction_that_leaves_nothing_gives_no_neighbours(counts, tmp_pat
 def test_joined_contexts_keep_their_names(counts):
     space = Space.of("ppmi", "noun+verb")
     row = context_counts(counts, space)[[counts.index["ビール"]]]
-    names = context_names(counts, space)
+    names = context_names(counts, space).to_pylist()
     assert {names[column] for column in row.indices} == {"を 飲む", "を 買う", "〜の泡"}
 
 
