@@ -116,7 +116,10 @@ class Placer:
         """Changes whenever what the method has learnt does."""
         learnt: object = self._stored(RANKER)
         if method != RANKER:
-            learnt = (tuned := self.parameters(method)), self._min_contexts(tuned.space)
+            tuned = self.parameters(method)
+            # For CDS the vectors' width is the number of latent classes.
+            width = self.usage.vectors(tuned.space).matrix.shape[1]
+            learnt = tuned, self._min_contexts(tuned.space), int(width)
         return hashlib.sha256(json.dumps(learnt).encode()).hexdigest()[:16]
 
     def targets(self, limit: int | None = None) -> list[str]:

@@ -10,6 +10,7 @@ from importlib import import_module
 import typer
 
 from kb import progress
+from kb.cli.light import import_driver_alone
 from kb.cli.output import say
 from kb.errors import InputError, KBError
 
@@ -159,7 +160,5 @@ def main() -> None:
     # Spinning OpenMP threads would starve Neo4j, which shares the cores.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     if any(COMMANDS[word][1] == LOOK for word in sys.argv[1:2] if word in COMMANDS):
-        from kb.graph.light import import_driver_alone
-
         import_driver_alone()
     sys.exit(run(sys.argv[1:]))

@@ -1,14 +1,12 @@
 """suggest and explain."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kb import KnowledgeBase
+from kb.cli.light import hidden
 from kb.cli.options import FormatOption, HomeOption, MethodOption
 from kb.cli.output import Format, choose, say, show
 from kb.cli.pair_options import with_file_options
@@ -22,6 +20,9 @@ TermFileOption = Annotated[
 ]
 
 
+_ONLY_FOR_WRAPPERS = "sklearn"  # LightGBM imports it if it can, which takes longer than the answer
+
+
 def gather_terms(terms: list[str] | None, file: Path | None, options: TermOptions) -> list[str]:
     """The terms of the command line and of the file."""
     if file is None:
@@ -29,21 +30,6 @@ def gather_terms(terms: list[str] | None, file: Path | None, options: TermOption
     from kb.loaders.pairs.terms import read_terms
 
     return [*(terms or ()), *read_terms(file, options)]
-
-
-@contextmanager
-def _lightgbm_alone() -> Iterator[None]:
-    """Keep lightgbm from importing scikit-learn, which takes longer than the answer.
-
-    It wants it only for wrappers that kb does not use, but a Python caller might.
-    """
-    hidden = [name for name in ("sklearn",) if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 @with_file_options
@@ -59,7 +45,7 @@ def suggest(
     """Rank hypernyms for any term. Writes nothing."""
     if not (terms := gather_terms(terms, file, options)):
         raise InputError("Give one or more terms, or a list of them with --file.")
-    with _lightgbm_alone(), KnowledgeBase(home) as base:
+    with hidden(_ONLY_FOR_WRAPPERS), KnowledgeBase(home) as base:
         suggestions = base.suggest(terms, method, top)
     if choose(form) is Format.table:
         rows = [
@@ -78,7 +64,7 @@ def explain(
     home: HomeOption = None,
 ) -> None:
     """Show the evidence that a term belongs under a hypernym."""
-    with _lightgbm_alone(), KnowledgeBase(home) as base:
+    with hidden(_ONLY_FOR_WRAPPERS), KnowledgeBase(home) as base:
         evidence = base.explain(term, hypernym, method)
     if not evidence:
         say(f"Nothing supports 「{term} is a {hypernym}」.")

@@ -74,7 +74,8 @@ def _members(home: Home, scratch: Path) -> Iterator[tuple[str, Path]]:
             continue
         for path in [root, *sorted(root.rglob("*"))]:
             name = path.relative_to(home.path).as_posix()
-            if "/.draft-" not in name:
+            # Readers make and replace the .arrays files at any time, from the rest.
+            if "/.draft-" not in name and path.suffix != ".arrays":
                 yield name, path
 
 

@@ -139,7 +139,7 @@ def _nearest_clusters(
     strength = (
         np.maximum(weights.pmi(counts), 0.01) * np.minimum(1, np.log1p(spread) / 3)[counts.indices]
     )
-    points = weights.unit_rows(weights.with_values(counts, strength))
+    points = weights.unit_rows(weights.reweighted(counts, strength))
     sizes = np.diff(counts.indptr)
     richest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     core = points[richest[: _KMEANS_NOUNS_PER_CLASS * classes]]
@@ -197,7 +197,7 @@ def _expect(
     expected[expected < NEGLIGIBLE] = 0
     entries = values, members, starts
     return (
-        weights.with_values(nouns, expected),
+        weights.reweighted(nouns, expected),
         csr_array(entries, table.shape),
         likelihood / total - float(np.log(nouns.data.sum(dtype=np.float64))),
     )

@@ -3,17 +3,17 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from kb.similarity.weights import pmi, with_values
+from kb.similarity.weights import pmi, reweighted
 
 
 def drop_rare(counts: csr_array, least: float) -> csr_array:
     """Keep the pairs that were seen at least `least` times."""
-    return with_values(counts, counts.data * (counts.data >= least))
+    return reweighted(counts, counts.data * (counts.data >= least))
 
 
 def filter_by_pmi(counts: csr_array, beta: float) -> csr_array:
     """Drop the pairs whose PMI, in natural logarithms, is below β (equation 5)."""
-    return with_values(counts, counts.data * (pmi(counts) >= beta))
+    return reweighted(counts, counts.data * (pmi(counts) >= beta))
 
 
 def sample(counts: csr_array, most: float, seed: int = 0) -> csr_array:
@@ -25,7 +25,7 @@ def sample(counts: csr_array, most: float, seed: int = 0) -> csr_array:
         ends = np.cumsum(row)
         drawn = random.choice(ends[-1], int(most), replace=False, shuffle=False)
         row[:] = np.bincount(np.searchsorted(ends, drawn, side="right"), minlength=len(row))
-    return with_values(counts, values)
+    return reweighted(counts, values)
 
 
 def reduce_noise(counts: csr_array, noise: str) -> csr_array:

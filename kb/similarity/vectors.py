@@ -130,7 +130,7 @@ def context_counts(counts: Counts, space: Space) -> csr_array:
         part = counts.matrix(kind)
         if kind == "sentence" and space.measure != "hits":  # a noun is not its own context
             rows = weights.by_row(part, np.arange(part.shape[0], dtype=np.int32))
-            part = weights.with_values(part, part.data * (part.indices != rows))
+            part = weights.reweighted(part, part.data * (part.indices != rows))
         parts.append(part)
     joined = parts[0] if len(parts) == 1 else hstack(parts, format="csr")
     return joined if joined.has_sorted_indices else joined.sorted_indices()

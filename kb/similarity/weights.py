@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 
-def with_values(matrix: csr_array, values: NDArray[Any]) -> csr_array:
+def reweighted(matrix: csr_array, values: NDArray[Any]) -> csr_array:
     """The same entries with other values, less those that are now zero. Shares no memory."""
     result = csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape, copy=True)
     result.eliminate_zeros()
@@ -22,7 +22,7 @@ def by_row(matrix: csr_array, row_values: NDArray[Any]) -> NDArray[Any]:
 def distributions(matrix: csr_array) -> csr_array:
     """Rows that sum to 1."""
     totals = matrix.sum(axis=1, dtype=np.float64)
-    return with_values(matrix, (matrix.data / by_row(matrix, totals)).astype(np.float32))
+    return reweighted(matrix, (matrix.data / by_row(matrix, totals)).astype(np.float32))
 
 
 def unit_rows(matrix: csr_array) -> csr_array:
@@ -32,17 +32,17 @@ def unit_rows(matrix: csr_array) -> csr_array:
     )
     lengths = np.sqrt(squares.sum(axis=1))
     lengths[lengths == 0] = 1
-    return with_values(matrix, (matrix.data / by_row(matrix, lengths)).astype(np.float32))
+    return reweighted(matrix, (matrix.data / by_row(matrix, lengths)).astype(np.float32))
 
 
 def sets(matrix: csr_array) -> csr_array:
     """1 for each context that a noun has."""
-    return with_values(matrix, (matrix.data != 0).astype(np.float32))
+    return reweighted(matrix, (matrix.data != 0).astype(np.float32))
 
 
 def damped(counts: csr_array) -> csr_array:
     """1 + ln f (Yamada et al. 2011, section 4)."""
-    return with_values(counts, 1 + np.log(counts.data, dtype=np.float32))
+    return reweighted(counts, 1 + np.log(counts.data, dtype=np.float32))
 
 
 def pmi(counts: csr_array, whole: csr_array | None = None) -> NDArray[np.float64]:
@@ -60,7 +60,7 @@ def pmi(counts: csr_array, whole: csr_array | None = None) -> NDArray[np.float64
 
 def ppmi(counts: csr_array, whole: csr_array | None = None) -> csr_array:
     """PMI where it is positive."""
-    return with_values(counts, np.maximum(pmi(counts, whole), 0).astype(np.float32))
+    return reweighted(counts, np.maximum(pmi(counts, whole), 0).astype(np.float32))
 
 
 def tfidf(counts: csr_array, whole: csr_array | None = None) -> csr_array:
@@ -68,7 +68,7 @@ def tfidf(counts: csr_array, whole: csr_array | None = None) -> csr_array:
     whole = counts if whole is None else whole
     nouns = np.count_nonzero(np.diff(whole.indptr))
     spread = np.bincount(whole.indices, minlength=counts.shape[1])[counts.indices]
-    return with_values(counts, (counts.data * np.log(nouns / spread)).astype(np.float32))
+    return reweighted(counts, (counts.data * np.log(nouns / spread)).astype(np.float32))
 
 
 def hit_pmi(together: csr_array, sentences: int) -> csr_array:

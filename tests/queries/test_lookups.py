@@ -137,7 +137,7 @@ assert not {"numba", "scipy", "networkx", "lightgbm", "duckdb", "fugashi"} & set
 def test_the_driver_works_without_its_array_libraries(small):
     script = """
 import sys
-from kb.graph.light import import_driver_alone
+from kb.cli.light import import_driver_alone
 import_driver_alone()
 from kb import KnowledgeBase
 assert KnowledgeBase(sys.argv[1]).is_a("柴犬", "犬")
