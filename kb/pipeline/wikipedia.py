@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial as bind
 from importlib.metadata import version
-from itertools import accumulate, islice
 from pathlib import Path
 
 from kb import progress
@@ -32,6 +31,7 @@ _SMALL_DUMP = 16 << 20
 # Rough bounds: the spooled rows are smaller than the compressed dump, which is about 4 GB.
 _MOST_SCRATCH, _MEMORY = 4e9, 1e9
 _BYTES_A_PAIR = 1400  # at the peak of a load
+MOST_PAIRS = 3_000_000  # unless a threshold is given; a build with so many needs about 16 GB
 
 
 @dataclass
@@ -43,6 +43,7 @@ class Extraction:
     articles: int = 0
     candidates: int = 0
     cut_short: list[CutShortError] = field(default_factory=list)
+    raised: tuple[float, int] | None = None  # the threshold, and the pairs before it was raised
 
 
 @contextmanager
@@ -53,10 +54,12 @@ def extraction(
     model: Path | None = None,
     workers: int | None = None,
     cache: Path | None = None,
+    most: int | None = None,
 ) -> Iterator[Extraction]:
     """Read dumps, or the parts of one, in flat memory. One cut short gives its whole pages.
 
     A large dump's finished shards stay under `cache`, for a later run to resume from.
+    The threshold is raised until at most `most` pairs are left.
     """
     threshold = DEFAULT_THRESHOLD if threshold is None else threshold
     if not 0 <= threshold <= 1:
@@ -87,6 +90,11 @@ def extraction(
                 result.candidates += done.candidates
                 advance(done.file_bytes)
         found.close()
+        if most is not None and result.candidates > most:
+            yields = found.yields(classifier, threshold)
+            if yields and yields[-1][1] > most:
+                threshold = min((score for score, count in yields if count <= most), default=1.0)
+                result.raised = threshold, yields[-1][1]
         result.pairs, result.aliases = found.pairs(classifier, threshold), found.aliases()
         yield result
 
@@ -101,14 +109,31 @@ def extract_pairs(
     workers: int | None = None,
     cache: Path | None = None,
 ) -> PairSet:
-    """All pairs and aliases of the dumps. Unless `partial`, one that stops early is an error."""
+    """The pairs and aliases of the dumps. Unless `partial`, one that stops early is an error.
+
+    Without a `threshold`, only the surest three million pairs are kept.
+    """
+    memory = free_memory()
+    fitting = int(memory / _BYTES_A_PAIR)
+    most = min(fitting, MOST_PAIRS) if threshold is None else fitting
     with extraction(
-        dumps, threshold=threshold, model=model, workers=workers, cache=cache
+        dumps, threshold=threshold, model=model, workers=workers, cache=cache, most=most
     ) as result:
         if result.cut_short and not partial:
             raise CutShortError(f"{result.cut_short[0]} Or take its whole pages with --partial.")
+        if result.raised and most == fitting:
+            raise KBError(
+                f"The dump gives {result.raised[1]:,} pairs, and the {memory / 1e9:.1f} GB of free "
+                f"memory hold about {fitting:,}. Free more, or take the surest with `kb load "
+                f"wikipedia DUMP --threshold {result.raised[0]}`, then `kb build --corpus DUMP`."
+            )
         with collector_paused():
-            found = PairSet(_held(result.pairs, free_memory()), list(result.aliases))
+            found = PairSet(_sharing_names(result.pairs), list(result.aliases))
+    if result.raised:
+        found.notes.append(
+            f"Of {result.raised[1]:,} pairs, those from a score of {result.raised[0]} were kept, "
+            "so that a build fits in memory. `kb load wikipedia --threshold` takes more."
+        )
     counts = Counter(pair.origin for pair in found.pairs)
     sources = ", ".join(f"{counts[origin]:,} {origin}" for origin in ORIGINS if counts[origin])
     found.notes += map(str, result.cut_short)
@@ -126,30 +151,14 @@ def extract_pairs(
     return found
 
 
-def _held(stream: Iterator[Pair], memory: float) -> list[Pair]:
-    """The pairs, with each name once in memory. Of too many, say which threshold would fit."""
-    most = int(memory / _BYTES_A_PAIR)
+def _sharing_names(pairs: Iterator[Pair]) -> list[Pair]:
+    """The pairs, with each name once in memory."""
     names: dict[str, str] = {}
     one = names.setdefault
-    pairs = [
+    return [
         Pair(one(a, a), one(b, b), score, one(origin, origin), sense, one(article, article))
-        for a, b, score, origin, sense, article, _line in islice(stream, most)
+        for a, b, score, origin, sense, article, _line in pairs
     ]
-    if beyond := Counter(pair.score or 0 for pair in stream):
-        scores = beyond + Counter(pair.score or 0 for pair in pairs)
-        ordered = sorted(scores, reverse=True)
-        totals = accumulate(map(scores.__getitem__, ordered))
-        fitting = [score for score, total in zip(ordered, totals, strict=True) if total <= most]
-        raise KBError(
-            f"The dump gives {scores.total():,} pairs, and the {memory / 1e9:.1f} GB of free "
-            f"memory hold about {most:,}. Free more"
-            + "".join(
-                f", or take the surest with `kb load wikipedia DUMP --threshold {score}`"
-                for score in fitting[-1:]
-            )
-            + "."
-        )
-    return pairs
 
 
 def _shards(dumps: Sequence[Path], cut_short: list[CutShortError]) -> Iterator[Shard]:

@@ -85,13 +85,22 @@ class Findings:
 
     def pairs(self, classifier: Classifier, threshold: float) -> Iterator[Pair]:
         """The pairs that are at least this probable, in the dump's order."""
-        weighted = " + ".join(f"{_double(w)} * {name}" for name, w in classifier.weights.items())
-        score = f"round(1 / (1 + exp(-({_double(classifier.bias)} + {weighted}))), 4)"
-        query = f"""
-            SELECT hyponym, hypernym, {score} AS score, origin, sense, article
-            FROM ({_EVIDENCE}) WHERE score >= {_double(threshold)} ORDER BY position
-        """
-        return starmap(Pair, self._rows(query))
+        return starmap(
+            Pair,
+            self._rows(f"""
+            SELECT hyponym, hypernym, score, origin, sense, article
+            FROM ({_passing(classifier, threshold)}) ORDER BY position
+        """),
+        )
+
+    def yields(self, classifier: Classifier, threshold: float) -> list[tuple[float, int]]:
+        """Each score down to the threshold, with the number of pairs that reach it."""
+        return list(
+            self._rows(f"""
+            SELECT score, (sum(count(*)) OVER (ORDER BY score DESC))::BIGINT
+            FROM ({_passing(classifier, threshold)}) GROUP BY score ORDER BY score DESC
+        """)
+        )
 
     def aliases(self) -> Iterator[Alias]:
         """The redirects, less those to disambiguation pages."""
@@ -102,6 +111,12 @@ class Findings:
             # NumPy is the fastest way from Arrow to Python's strings.
             columns = [column.to_numpy(zero_copy_only=False).tolist() for column in batch.columns]
             yield from zip(*columns, strict=True)
+
+
+def _passing(classifier: Classifier, threshold: float) -> str:
+    weighted = " + ".join(f"{_double(w)} * {name}" for name, w in classifier.weights.items())
+    score = f"round(1 / (1 + exp(-({_double(classifier.bias)} + {weighted}))), 4)"
+    return f"SELECT *, {score} AS score FROM ({_EVIDENCE}) WHERE score >= {_double(threshold)}"
 
 
 def _double(number: float) -> str:

@@ -222,3 +222,15 @@ def test_too_many_pairs_for_the_memory_name_a_threshold_that_fits(dump, monkeypa
     weakest = min(pair.score for pair in pairs)
     surest = extract_pairs([path], deepen=False, threshold=threshold).pairs
     assert surest == [pair for pair in pairs if pair.score > weakest] != []
+
+
+def test_past_the_ceiling_the_surest_pairs_stay_unless_a_threshold_is_given(dump, monkeypatch):
+    path = dump(SHIBA | {"ソーセージ": SAUSAGE})
+    pairs = extract_pairs([path], deepen=False).pairs
+    monkeypatch.setattr("kb.pipeline.wikipedia.MOST_PAIRS", len(pairs))
+    assert extract_pairs([path], deepen=False).pairs == pairs
+    monkeypatch.setattr("kb.pipeline.wikipedia.MOST_PAIRS", len(pairs) - 1)
+    found, weakest = extract_pairs([path], deepen=False), min(pair.score for pair in pairs)
+    assert found.pairs == [pair for pair in pairs if pair.score > weakest]
+    assert f"Of {len(pairs)} pairs" in found.notes[0]
+    assert extract_pairs([path], deepen=False, threshold=DEFAULT_THRESHOLD).pairs == pairs
