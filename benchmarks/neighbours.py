@@ -50,7 +50,7 @@ class Watch:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home", type=Path)
-    parser.add_argument("--classes", type=int, default=1000)
+    parser.add_argument("--classes", type=int, default=1900)
     options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     with KnowledgeBase(options.home) as base, ThreadPoolExecutor(1) as pool:
