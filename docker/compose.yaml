@@ -10,6 +10,7 @@ services:
       NEO4J_AUTH: neo4j/${KB_NEO4J_PASSWORD:?choose a password of at least 8 characters, without a slash}
       NEO4J_server_memory_heap_max__size: ${KB_NEO4J_HEAP:-2g}
       NEO4J_server_memory_pagecache_size: ${KB_NEO4J_PAGE_CACHE:-1g}
+      NEO4J_db_checkpoint_interval_time: 1m
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
     ports:

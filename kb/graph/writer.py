@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kb import progress
 from kb.errors import KBError, ServerError
 from kb.graph import writes
-from kb.graph.batches import NEIGHBOURS_OF, Assertion, Batch, Kind
+from kb.graph.batches import Assertion, Batch, Kind
 from kb.graph.ledger import Ledger
 from kb.graph.neighbours import NeighbourEdges, write_neighbours
 from kb.graph.plan import Found, Plan, make_plan
@@ -99,9 +99,8 @@ class Writer:
             self._plan = None
         size = self._size(neighbours)
         if self._store.server and size > writes.ROWS_PER_TRANSACTION:
-            reused = neighbours and NEIGHBOURS_OF + neighbours.measure in self.state
-            grown = self.plan().size if reused else size
-            require_room("Writing the graph", self._store.home.path, disk=grown * _BYTES_AN_EDGE)
+            # Replaced neighbours count in full: Neo4j reuses no room while our lock is open.
+            require_room("Writing the graph", self._store.home.path, disk=size * _BYTES_AN_EDGE)
         importing = not self.online or (size >= IMPORT_FROM and self._may_import())
         (self._import if importing else self._write)(dict(state or {}), neighbours)
         self.ledger.settle(len(self.view.history.batches))

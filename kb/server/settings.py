@@ -35,6 +35,8 @@ _FIXED = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "keep_none",
+    # Only a checkpoint drops old logs, and replacing neighbours logs a gigabyte a minute.
+    "db.checkpoint.interval.time": "1m",
 }
 
 

@@ -1,11 +1,14 @@
 """Replacing stored neighbours in a database that is being read."""
 
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from graphs import snapshot
 
+from kb.errors import KBError
+from kb.graph.batches import NEIGHBOURS_OF
 from kb.graph.neighbours import NeighbourEdges, write_neighbours
 
 NAMES = [f"語 {n}" for n in range(400)]
@@ -78,6 +81,17 @@ def test_a_half_applied_swap_is_hidden_and_a_later_run_mends_it(base, graph, mon
     assert not base.query("evidence", term="新1", hypernym="物").rows
     write_neighbours(graph, old)
     assert snapshot(base) == whole
+
+
+def test_replacing_neighbours_is_refused_without_room_for_the_new_ones(base, graph, monkeypatch):
+    old = drawn(0, 3, 9)
+    with base.store.writing() as writer:
+        writer.commit({NEIGHBOURS_OF + "dds": "old"}, old)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1_000_000))
+    with pytest.raises(KBError, match="Free some space"), base.store.writing() as writer:
+        writer.commit({NEIGHBOURS_OF + "dds": "new"}, drawn(1, 100, 300))
+    assert stored(base.graph) == expected(old)
+    assert base.store.state()[NEIGHBOURS_OF + "dds"] == "old"
 
 
 def test_a_neighbour_that_stays_keeps_its_edge_and_one_that_goes_leaves_the_notes(graph):
