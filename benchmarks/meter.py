@@ -52,7 +52,11 @@ class Meter(Report):
 
 
 def disk_used(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # a running server drops its old logs
+            total += path.stat().st_size if path.is_file() else 0
+    return total
 
 
 def measure(words):

@@ -21,7 +21,7 @@ class Watch:
 
     def __init__(self, base):
         self.base, self.watched, self.over = base, None, False
-        self.reads = self.mixed = self.edges = self.new_edges = 0
+        self.reads = self.mixed = self.edges = self.new_edges = self.most_disk = 0
 
     def answer(self, term):
         return dict(
@@ -38,6 +38,8 @@ class Watch:
                 term, *whole = self.watched
                 self.mixed += self.answer(term) not in whole
                 self.reads += 1
+                if self.reads % 100 == 0:
+                    self.most_disk = max(self.most_disk, disk_used(self.base.home.path))
 
     def swap(self, graph, measure, swaps, swap=neighbours._swap):
         term, wanted, _ = swaps[0]
@@ -55,6 +57,7 @@ def main():
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     with KnowledgeBase(options.home) as base, ThreadPoolExecutor(1) as pool:
         base.start()
+        before = disk_used(base.home.path)
         watch = Watch(base)
         reading = pool.submit(watch.read)
         try:
@@ -67,10 +70,12 @@ def main():
             watch.over = True
         reading.result()
         report.print_table("Replacing neighbours")
-        print(f"\n{base.totals()}; {disk_used(base.home.path) / 1e9:.1f} GB of disk.")
+        print(f"\n{base.totals()}")
         print(f"{watch.edges:,} edges were written, {watch.new_edges:,} of them new.")
         print(f"{watch.reads:,} reads during swaps; {watch.mixed} showed a mix.")
         base.stop()
+        sizes = before / 1e9, watch.most_disk / 1e9, disk_used(base.home.path) / 1e9
+        print("GB of disk: {:.1f} before, {:.1f} at most, {:.1f} after.".format(*sizes))
 
 
 if __name__ == "__main__":

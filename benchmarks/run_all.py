@@ -1,4 +1,4 @@
-"""Build the reference knowledge base in a folder, and run every benchmark: about two hours."""
+"""Build the reference knowledge base in a folder, and run every benchmark: under three hours."""
 
 import argparse
 import shlex
@@ -73,7 +73,7 @@ def scale(options):
 
 
 def neighbours(options):
-    run("neighbours.py", options.folder / "home-1.0-yamada")
+    run("neighbours.py", options.folder / "home-1.0-ranker")
 
 
 PARTS = (reference, interfaces, similarity, loaders, counting, jawiki, scale, neighbours)
